@@ -1,0 +1,73 @@
+"""Exact, certified imset algebra on mixed graphs."""
+
+from imsets.algebra.imset import Imset, delta, from_characteristic, to_characteristic
+from imsets.algebra.statement import CI, Term, semi_elementary
+from imsets.cone.certificates import (
+    Certificate,
+    Implication,
+    Model,
+    NotCombinatorial,
+    NotRepresented,
+    NotStructural,
+    Represents,
+    Structural,
+    Witness,
+)
+from imsets.errors import (
+    CertificateError,
+    GraphError,
+    ImsetsError,
+    InputError,
+    LimitError,
+    ParseError,
+    UndecidedError,
+)
+from imsets.graphs.admg import ADMG, Head
+from imsets.graphs.reasons import Reason
+from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
+from imsets.markov.properties import (
+    ordered_markov_property,
+    reduced_markov_property,
+    refined_imset,
+    refined_markov_property,
+)
+from imsets.markov.standard import characteristic_imset, standard_imset
+
+__all__ = [
+    "ADMG",
+    "CI",
+    "Category",
+    "Certificate",
+    "CertificateError",
+    "Comparison",
+    "GraphError",
+    "Head",
+    "Implication",
+    "Imset",
+    "ImsetsError",
+    "InputError",
+    "LimitError",
+    "Model",
+    "NotCombinatorial",
+    "NotRepresented",
+    "NotStructural",
+    "ParseError",
+    "Reason",
+    "RefinedSum",
+    "Represents",
+    "Structural",
+    "Term",
+    "UndecidedError",
+    "Verdict",
+    "Witness",
+    "characteristic_imset",
+    "delta",
+    "from_characteristic",
+    "ordered_markov_property",
+    "reduced_markov_property",
+    "refined_imset",
+    "refined_markov_property",
+    "semi_elementary",
+    "standard_imset",
+    "to_characteristic",
+]

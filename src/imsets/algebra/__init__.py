@@ -1,0 +1,1 @@
+"""Imsets and conditional independence statements."""

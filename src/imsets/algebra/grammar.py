@@ -1,0 +1,53 @@
+"""Small grammars on Lark, with syntax errors that show their place."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from imsets.algebra.labels import BARE_NAME, QUOTED_NAME, Vertex, label_from_text, printable, unquote
+from imsets.errors import InputError, ParseError
+
+if TYPE_CHECKING:
+    from lark import Lark, Token, Tree
+
+NAMES = f"""
+    _name: NAME | QUOTED
+    NAME: /{BARE_NAME}/
+    QUOTED: /{QUOTED_NAME}/
+"""
+
+
+@cache
+def _parser(grammar: str) -> "Lark":
+    from lark import Lark
+
+    return Lark(grammar, parser="lalr")
+
+
+def parse(grammar: str, text: str, hint: str | Callable[[str], str]) -> "Tree[Token]":
+    """Parse a text. The hint, which may depend on the unread rest, ends the message of a `ParseError`."""
+    from lark import UnexpectedInput, UnexpectedToken
+
+    if not isinstance(text, str):
+        raise InputError(f"expected text to parse, not {text!r}")
+    try:
+        return _parser(grammar).parse(text)
+    except UnexpectedInput as error:
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        position = len(text.rstrip()) if ended else error.pos_in_stream or 0
+        rest = text[position:]
+        found = rest.partition("\n")[0].split()
+        problem = f"unexpected '{printable(found[0][:20])}'" if found else "unexpected end of line"
+        raise error_at(text, position, f"{problem}; {hint if isinstance(hint, str) else hint(rest)}") from None
+
+
+def error_at(text: str, position: int, problem: str, kind: type[InputError] = ParseError) -> InputError:
+    """Return an error that gives the line and the column, and points at them."""
+    before, after = text[:position].rpartition("\n")[2], text[position:].partition("\n")[0]
+    left, right = (printable(part.expandtabs(1).rstrip("\r")) for part in (before[-50:], after[:30]))
+    line = text.count("\n", 0, position) + 1
+    return kind(f"line {line}, column {len(before) + 1}: {problem}\n  {left}{right}\n  {' ' * len(left)}^")
+
+
+def label(token: "Token") -> Vertex:
+    return unquote(token) if token.type == "QUOTED" else label_from_text(str(token))

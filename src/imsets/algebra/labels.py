@@ -1,0 +1,159 @@
+"""Vertex labels: their order, their passage to and from bitmasks, and how they are written."""
+
+import operator
+import re
+import unicodedata
+from collections.abc import Iterable, Set
+from typing import SupportsIndex
+
+from imsets.bits.sets import members
+from imsets.errors import InputError
+
+Vertex = int | str
+
+# A name is anything but space and punctuation, so that it takes every script with its combining marks.
+_PUNCTUATION = r"""\s,;:#"“”‘<>=\-–—−→←↔⇒⟶⟵⟷⊥⫫∅|{}\[\]()@~!?*+&\/\\\ufeff\u200b"""
+BARE_NAME = rf"(?:-[0-9]+(?![^{_PUNCTUATION}])|(?!['’])(?:(?!_\|)[^{_PUNCTUATION}])+)"
+QUOTED_NAME = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|“[^”\n]*”|‘[^’\n]*’)"""
+
+
+def as_vertex(label: object) -> Vertex:
+    if type(label) is int or type(label) is str:
+        return label
+    if isinstance(label, str):
+        return str.__str__(label)
+    if isinstance(label, SupportsIndex) and not isinstance(label, bool | Iterable):
+        return operator.index(label)
+    raise InputError(f"a vertex must be an int or a str, not {label!r}")
+
+
+def as_vertices(labels: Iterable[Vertex]) -> list[Vertex]:
+    if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
+        raise InputError(f"expected a set of vertices, such as {{{labels!r}}}, not the bare {labels!r}")
+    return [label if type(label) is int or type(label) is str else as_vertex(label) for label in labels]
+
+
+def natural_key(label: Vertex) -> tuple[object, ...]:
+    """Numbers come first, and x2 comes before x10."""
+    if isinstance(label, int):
+        return (0, label)
+    parts = re.split("([0-9]+)", label)
+    return (1, [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else part for i, part in enumerate(parts)], label)
+
+
+def natural(labels: Iterable[Vertex]) -> tuple[Vertex, ...]:
+    return tuple(sorted(labels, key=natural_key))
+
+
+class Ground:
+    """An ordered set of labels. The label at position i is bit i of a mask."""
+
+    __slots__ = ("_sets", "position", "vertices")
+
+    def __init__(self, labels: Iterable[Vertex]) -> None:
+        checked = as_vertices(labels)
+        self.vertices = natural(checked) if isinstance(labels, set | frozenset) else tuple(checked)
+        self.position = {label: i for i, label in enumerate(self.vertices)}
+        self._sets: dict[int, frozenset[Vertex]] = {}
+        if len(self.position) < len(self.vertices):
+            repeated = next(label for i, label in enumerate(self.vertices) if self.position[label] != i)
+            raise InputError(f"the vertex {spell(repeated)} is listed twice")
+
+    def __len__(self) -> int:
+        return len(self.vertices)
+
+    def mask(self, labels: Iterable[Vertex], error: type[Exception] = InputError) -> int:
+        """Return the mask of labels that `as_vertices` has already passed."""
+        mask = 0
+        for label in labels:
+            if label not in self.position:
+                raise error(f"unknown vertex {spell(label)}: the vertices are {preview(self.vertices)}")
+            mask |= 1 << self.position[label]
+        return mask
+
+    def ordered(self, mask: int) -> list[Vertex]:
+        return [self.vertices[i] for i in members(mask)]
+
+    def labels(self, mask: int) -> frozenset[Vertex]:
+        if len(self.vertices) > 16:
+            return frozenset(self.ordered(mask))
+        if mask not in self._sets:  # the many statements of a small model share their few sets
+            self._sets[mask] = frozenset(self.ordered(mask))
+        return self._sets[mask]
+
+
+def union(grounds: Iterable[Ground]) -> Ground:
+    """Join ground sets, keeping any order that was declared."""
+    distinct = list({id(ground): ground for ground in grounds}.values())
+    labels = dict.fromkeys(label for ground in distinct for label in ground.vertices)
+    for ground in distinct:
+        if len(ground) == len(labels):
+            return ground
+    declared = any(ground.vertices != natural(ground.vertices) for ground in distinct)
+    return Ground(labels if declared else natural(labels))
+
+
+def label_from_text(text: str) -> Vertex:
+    """Read an unquoted name: an int if it is all digits."""
+    return int(text) if re.fullmatch("-?[0-9]{1,600}", text) else unicodedata.normalize("NFC", text)
+
+
+def unquote(text: str) -> str:
+    """Read a quoted name. A backslash escapes a quote, a backslash or `u{hex}`, and otherwise stands for itself."""
+    escape = r"""\\(["'\\])|\\u\{((?:10|[0-9a-f])?[0-9a-f]{1,4})\}"""
+    return re.sub(escape, lambda match: match[1] or chr(int(match[2], 16)), text[1:-1])
+
+
+def printable(text: str) -> str:
+    """Escape whatever could steer a terminal."""
+    return "".join(c if c.isprintable() else f"\\u{{{ord(c):x}}}" for c in text)
+
+
+def spell(label: Vertex) -> str:
+    """Write a label so that it reads back as itself, in quotes if need be."""
+    if isinstance(label, int):
+        return str(label)
+    if label.isprintable() and re.fullmatch(BARE_NAME, label) and label_from_text(label) == label:
+        return label
+    return '"' + printable(label.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
+def spell_set(labels: Iterable[Vertex]) -> str:
+    """Write ∅ or {1,3}. A sequence keeps its order."""
+    names = ",".join(map(spell, natural(labels) if isinstance(labels, Set) else labels))
+    return f"{{{names}}}" if names else "∅"
+
+
+def preview(labels: tuple[Vertex, ...]) -> str:
+    return ", ".join(map(spell, labels[:12])) + (", …" if len(labels) > 12 else "") if labels else "none"
+
+
+_LATEX = {c: "\\" + c for c in "#$%&_{} "} | {
+    "\\": r"\backslash{}",
+    "^": r"\hat{\ }",
+    "~": r"{\sim}",
+    "-": r"\text{-}",
+    "'": r"\text{'}",
+}
+
+
+def latex_label(label: Vertex) -> str:
+    """Write a label as mathematics-mode text that both LaTeX and MathJax show literally."""
+    if isinstance(label, int) or re.fullmatch("[A-Za-z]", label):
+        return str(label)
+    pieces = (
+        _LATEX.get(c) or (c if c.isascii() and c.isalnum() else f"{{{c}}}" if c.isascii() else rf"\text{{{c}}}")
+        for c in printable(label)
+    )
+    return rf"\mathit{{{''.join(pieces)}}}"
+
+
+def latex_set(labels: Iterable[Vertex]) -> str:
+    names = ",".join(map(latex_label, natural(labels) if isinstance(labels, Set) else labels))
+    return rf"\{{{names}\}}" if names else r"\emptyset"
+
+
+def signed_sum(terms: Iterable[tuple[int, str]], minus: str = "−") -> str:
+    """Write a − 2b + c from the pairs (1, a), (−2, b) and (1, c)."""
+    text = "".join(f" {minus if c < 0 else '+'} {abs(c) if abs(c) != 1 else ''}{term}" for c, term in terms)
+    return (text[3:] if text.startswith(" +") else minus + text[3:]) if text else "0"

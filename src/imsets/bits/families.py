@@ -1,0 +1,162 @@
+"""Questions about all subsets at once, on few vertices.
+
+`has[v]` is the family of the sets that contain v. A *model* is a list of n² families: entries a·n + b and b·n + a
+hold the *top* sets abC of its elementary statements a ⊥ b | C.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+Edges = Sequence[tuple[int, int]]
+
+
+@cache
+def containing(n: int) -> tuple[int, ...]:
+    """Return `has`: for each vertex, the family of the sets that contain it."""
+    if n == 0:
+        return ()
+    half = 1 << n - 1
+    return (*(family | family << half for family in containing(n - 1)), ((1 << half) - 1) << half)
+
+
+def interval(a: int, b: int, top: int, has: Sequence[int]) -> int:
+    """Return the family of the sets between {a, b} and `top`."""
+    family = has[a] & has[b]
+    for v in range(len(has)):
+        if not top >> v & 1:
+            family &= ~has[v]
+    return family
+
+
+def missing_sets(directed: Edges, bidirected: Edges, has: Sequence[int]) -> int:
+    """Return the non-empty sets that are not parametrizing. The directed edges come in topological order of tails.
+
+    S is parametrizing iff it lies in D ∪ pa(D), for the district D in an(S) of one barren vertex of S.
+    """
+    n = len(has)
+    above = [family ^ family for family in has]  # v is a proper ancestor of S
+    for index in range(len(directed) - 1, -1, -1):
+        a, b = directed[index]
+        above[a] |= above[b] | has[b]
+    ancestor, district = list(has), list(has)
+    seeded = has[0] ^ has[0]
+    for v in range(n):
+        ancestor[v] |= above[v]
+        district[v] &= ~(above[v] | seeded)
+        seeded |= district[v]
+    growing = True
+    while growing:
+        growing = False
+        for a, b in bidirected:
+            joined = (district[a] ^ district[b]) & ancestor[a] & ancestor[b]
+            if joined:
+                district[a] |= joined
+                district[b] |= joined
+                growing = True
+    for a, b in directed:
+        district[a] |= district[b]  # in this order, b's entry does not yet count b's children
+    missing = has[0] ^ has[0]
+    for v in range(n):
+        missing |= has[v] & ~district[v]
+    return missing
+
+
+def connected_given(source: int, directed: Edges, bidirected: Edges, has: Sequence[int]) -> list[int]:
+    """Return for each v the sets C, without v and `source`, that leave the two m-connected."""
+    entered = [family ^ family for family in has]  # an open walk ends at v with an arrowhead
+    rising = list(entered)  # an open walk may leave v against an arrowhead
+    rising[source] = has[source] >> (1 << source)
+    growing = True
+    while growing:
+        for index in range(len(directed) - 1, -1, -1):
+            a, b = directed[index]
+            rising[a] |= rising[b] & ~has[a]
+        for a, b in bidirected:
+            entered[a] |= rising[b]
+            entered[b] |= rising[a]
+        for a, b in directed:
+            entered[b] |= (rising[a] | entered[a]) & ~has[a]
+        growing = False
+        for v in range(len(has)):
+            opened = entered[v] & has[v] & ~rising[v]
+            if opened:
+                rising[v] |= opened
+                growing = True
+    return [(rising[v] | entered[v]) & ~has[v] for v in range(len(has))]
+
+
+def separations(directed: Edges, bidirected: Edges, adjacent: Sequence[int], has: Sequence[int]) -> list[int]:
+    """Return the model of all elementary m-separations. `adjacent[v]` is the set of v's neighbours."""
+    n = len(has)
+    model = [has[0] ^ has[0]] * (n * n)
+    for a in range(1, n):
+        if ~adjacent[a] & (1 << a) - 1:
+            connected = connected_given(a, directed, bidirected, has)
+            for b in range(a):
+                if not adjacent[a] >> b & 1:
+                    model[a * n + b] = model[b * n + a] = has[a] & has[b] & ~(connected[b] << (1 << a | 1 << b))
+    return model
+
+
+def intervals_inside(family: int, has: Sequence[int]) -> list[int]:
+    """Return the model of the statements a ⊥ b | C whose interval [ab, abC] lies inside the family."""
+    n = len(has)
+    model = [family ^ family] * (n * n)
+    for a in range(n):
+        for b in range(a):
+            tops = family & has[a] & has[b]
+            for v in range(n):
+                if v != a and v != b:
+                    tops &= ~has[v] | tops << (1 << v)
+            model[a * n + b] = model[b * n + a] = tops
+    return model
+
+
+def close(model: list[int], has: Sequence[int]) -> None:
+    """Close a model, in place, under the rule that a⊥b|C and a⊥c|bC give a⊥c|C and a⊥b|cC."""
+    n = len(has)
+    partners = [[b for b in range(n) if model[a * n + b]] for a in range(n)]
+    growing = True
+    while growing:
+        growing = False
+        for a in range(n):
+            for b in partners[a]:
+                for c in partners[a]:
+                    if b != c:
+                        ab, ac = model[a * n + b], model[a * n + c]
+                        tops = (ab & ~has[c]) << (1 << c) & ac
+                        if tops and (tops & ~ab or tops >> (1 << b) & ~ac):
+                            model[a * n + b] = model[b * n + a] = ab | tops
+                            model[a * n + c] = model[c * n + a] = ac | tops >> (1 << b)
+                            growing = True
+
+
+def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: int) -> list[tuple[int, int, int]]:
+    """Split a non-empty family into the intervals of statements (a, b, top) of a model.
+
+    The last uncovered set is maximal, so it is the top of one of them: backtrack on which. An empty result means
+    that there is no cover, or that `budget` steps did not find one.
+    """
+    n = len(has)
+    pairs = [(a, b) for a in range(n) for b in range(a) if model[a * n + b]]
+    chosen = [(0, 0)] * 0  # the place in `pairs`, and the top
+    start = 0
+    while family and budget:
+        budget -= 1
+        top = family.bit_length() - 1
+        for place in range(start, len(pairs)):
+            a, b = pairs[place]
+            if model[a * n + b] >> top & 1 and family >> (1 << a | 1 << b) & 1:
+                covered = interval(a, b, top, has)
+                if not covered & ~family:
+                    family ^= covered
+                    chosen.append((place, top))
+                    start = 0
+                    break
+        else:
+            if not chosen:
+                break
+            place, top = chosen.pop()
+            family |= interval(pairs[place][0], pairs[place][1], top, has)
+            start = place + 1
+    return [(pairs[place][0], pairs[place][1], top) for place, top in chosen if not family]

@@ -1,0 +1,59 @@
+"""Statements as integers, and their passage to and from the models of `families`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from imsets.bits.families import close, containing
+from imsets.bits.sets import members, sets_in
+
+Triple = tuple[int, int, int]
+"""A ⊥ B | C as the three sets."""
+
+Elementary = tuple[int, int, int]
+"""a ⊥ b | C as (a, b, abC), with a > b."""
+
+
+def triple_of(statement: Elementary) -> Triple:
+    a, b, top = statement
+    return 1 << b, 1 << a, top ^ 1 << a ^ 1 << b
+
+
+def chain(left: int, right: int, given: int) -> Iterator[Elementary]:
+    """Yield elementary statements whose imsets add up to that of the triple, by the chain rule."""
+    for a in members(left):
+        given |= 1 << a
+        top = given
+        for b in members(right):
+            top |= 1 << b
+            yield max(a, b), min(a, b), top
+
+
+def imset_of(terms: Iterable[tuple[int, Triple]]) -> dict[int, int]:
+    """Return the non-zero values of Σ c · (δ_C − δ_AC − δ_BC + δ_ABC)."""
+    values: dict[int, int] = {}
+    for coefficient, (left, right, given) in terms:
+        for mask in (given, left | right | given):
+            values[mask] = values.get(mask, 0) + coefficient
+        for mask in (left | given, right | given):
+            values[mask] = values.get(mask, 0) - coefficient
+    return {mask: value for mask, value in values.items() if value}
+
+
+def closure(statements: Iterable[Elementary], n: int) -> list[int]:
+    """Return the semi-graphoid closure, as a model."""
+    model = [0] * (n * n)
+    for a, b, top in statements:
+        model[a * n + b] = model[b * n + a] = model[a * n + b] | 1 << top
+    close(model, containing(n))
+    return model
+
+
+def statements_in(model: Sequence[int], n: int) -> list[Elementary]:
+    return [(a, b, top) for b in range(n) for a in range(b + 1, n) for top in sets_in(model[a * n + b])]
+
+
+def size_of(model: Sequence[int]) -> int:
+    return sum(family.bit_count() for family in model) // 2
+
+
+def difference(model: Sequence[int], other: Sequence[int]) -> list[int]:
+    return [family & ~removed for family, removed in zip(model, other, strict=True)]

@@ -1,0 +1,1 @@
+"""Is an imset structural, and what does it represent?"""

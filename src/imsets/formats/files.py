@@ -1,0 +1,47 @@
+"""Text files in and out."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from imsets.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def decode(data: bytes, source: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{source} is not UTF-8 text (byte {error.start + 1}); save it as UTF-8") from None
+
+
+def read_text(path: PathLike) -> str:
+    try:
+        return decode(Path(path).read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"can't read {path}: {error.strerror}") from None
+
+
+def write_file(path: PathLike, content: str | bytes) -> None:
+    """Write the whole file or nothing: a failure leaves an existing file as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or a device can't be replaced
+            Path(path).write_bytes(data)
+            return
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"can't write {path}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Mixed graphs: ADMGs, their heads, separation, projections and equivalence classes."""

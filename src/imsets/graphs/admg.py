@@ -1,0 +1,333 @@
+"""Acyclic directed mixed graphs.
+
+A *head* is a barren set that lies in one district D of the subgraph on its ancestors, and its *tail* is the rest
+of D ∪ pa(D). A head together with any part of its tail is a *parametrizing set*. Those sets fix the graph's model.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from imsets.algebra.imset import relabelled
+from imsets.algebra.labels import Ground, Vertex, as_vertices, natural, spell, spell_set
+from imsets.algebra.statement import CI
+from imsets.bits import models
+from imsets.bits.graph import BitGraph
+from imsets.bits.limits import MAX_FAMILY_VERTICES, require_items, require_vertices
+from imsets.bits.sets import components, image, members, reach, sets_in, subsets
+from imsets.errors import GraphError, InputError
+from imsets.graphs import reasons
+from imsets.graphs.notation import Edge, Mark, parse_edges, write_edges
+from imsets.graphs.reasons import Reason
+
+if TYPE_CHECKING:
+    import networkx
+
+Pair = tuple[Vertex, Vertex]
+
+
+def _as_set(labels: Iterable[Vertex]) -> frozenset[Vertex]:
+    return frozenset(as_vertices(labels))
+
+
+@attrs.frozen
+class Head:
+    """A head and its tail."""
+
+    vertices: frozenset[Vertex] = attrs.field(converter=_as_set)
+    tail: frozenset[Vertex] = attrs.field(converter=_as_set, default=())
+
+    def __str__(self) -> str:
+        return f"{spell_set(self.vertices)} | {spell_set(self.tail)}"
+
+
+def _as_pairs(edges: Iterable[Iterable[Vertex]], kind: str) -> list[list[Vertex]]:
+    if isinstance(edges, str) or not isinstance(edges, Iterable):
+        raise GraphError(f"{kind} must be a collection of pairs of vertices, not {edges!r}; for text use ADMG.parse")
+    pairs = []
+    for edge in edges:
+        pair = as_vertices(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else []
+        if len(pair) != 2 or (kind == "directed" and isinstance(edge, set | frozenset)):
+            raise GraphError(f"a {kind} edge must be a pair of vertices such as (1, 2), not {edge!r}")
+        if pair[0] == pair[1]:
+            raise GraphError(f"the {kind} edge from {spell(pair[0])} to itself is a self-loop")
+        pairs.append(pair)
+    return pairs
+
+
+@attrs.frozen(init=False, repr=False, eq=False)
+class ADMG:
+    """A graph with directed and bidirected edges, and no directed cycle. A pair may carry one edge of each kind.
+
+    Without `vertices`, the graph has those of its edges, in natural order. Equality ignores the order.
+
+    >>> g = ADMG.parse("1 -> 2 -> 4, 2 <-> 3 <-> 4")
+    >>> g
+    ADMG(vertices=[1, 2, 3, 4], directed=[(1, 2), (2, 4)], bidirected=[(2, 3), (3, 4)])
+    """
+
+    vertices: tuple[Vertex, ...]
+    directed: tuple[Pair, ...]
+    bidirected: tuple[Pair, ...]
+    _ground: Ground = attrs.field(init=False)
+    _bits: BitGraph = attrs.field(init=False)
+
+    def __init__(
+        self,
+        vertices: Iterable[Vertex] | None = None,
+        directed: Iterable[Iterable[Vertex]] = (),
+        bidirected: Iterable[Iterable[Vertex]] = (),
+    ) -> None:
+        arrows, arcs = _as_pairs(directed, "directed"), _as_pairs(bidirected, "bidirected")
+        ends = dict.fromkeys(vertex for pair in arrows + arcs for vertex in pair)
+        ground = Ground(natural(ends) if vertices is None else vertices)
+        ground.mask(ends, GraphError)
+        at = ground.position
+        self._build(ground, [(at[a], at[b]) for a, b in arrows], [(at[a], at[b]) for a, b in arcs])
+
+    def _build(self, ground: Ground, arrows: Iterable[tuple[int, int]], arcs: Iterable[tuple[int, int]]) -> None:
+        directed, bidirected = sorted(set(arrows)), sorted({(a, b) if a < b else (b, a) for a, b in arcs})
+        bits = BitGraph(len(ground), directed, bidirected)
+        if len(bits.order) < bits.n:
+            raise GraphError(str(reasons.directed_cycle(bits, ground)))
+        name = ground.vertices
+        self.__attrs_init__(name, *(tuple((name[a], name[b]) for a, b in edges) for edges in (directed, bidirected)))
+        object.__setattr__(self, "_ground", ground)
+        object.__setattr__(self, "_bits", bits)
+
+    @classmethod
+    def _of(cls, ground: Ground, directed: Iterable[tuple[int, int]], bidirected: Iterable[tuple[int, int]]) -> "ADMG":
+        """Label edges that are given by position."""
+        graph = object.__new__(cls)
+        graph._build(ground, directed, bidirected)
+        return graph
+
+    @classmethod
+    def _from_edges(cls, vertices: Iterable[Vertex], edges: Iterable[Edge]) -> "ADMG":
+        directed, bidirected = [], []
+        for edge in edges:
+            match edge:
+                case Edge(a, Mark.TAIL, Mark.ARROW, b) | Edge(b, Mark.ARROW, Mark.TAIL, a):
+                    directed.append((a, b))
+                case Edge(a, Mark.ARROW, Mark.ARROW, b):
+                    bidirected.append((a, b))
+                case _:
+                    fault = "has a circle" if Mark.CIRCLE in edge else "is undirected"
+                    raise GraphError(f"the edge {edge} {fault}, and an ADMG has only -> and <->")
+        return cls(vertices, directed, bidirected)
+
+    def _edges(self) -> list[Edge]:
+        arrows = [Edge(a, Mark.TAIL, Mark.ARROW, b) for a, b in self.directed]
+        return arrows + [Edge(a, Mark.ARROW, Mark.ARROW, b) for a, b in self.bidirected]
+
+    def _mask(self, vertices: Iterable[Vertex]) -> int:
+        return self._ground.mask(as_vertices(vertices), GraphError)
+
+    @classmethod
+    def parse(cls, text: str) -> "ADMG":
+        """Read edges such as `a -> b <-> c, d`, separated by commas, semicolons or new lines."""
+        return cls._from_edges(*parse_edges(text))
+
+    @classmethod
+    def from_networkx(cls, graph: "networkx.DiGraph") -> "ADMG":
+        """Read a directed networkx graph. An edge whose attribute `kind` is "bidirected" is bidirected."""
+        if not (hasattr(graph, "is_directed") and graph.is_directed()):
+            raise GraphError(
+                "expected a networkx DiGraph or MultiDiGraph; for G's edges as <->, use ADMG(G, (), G.edges)"
+            )
+        edges: dict[str, list[Pair]] = {"directed": [], "bidirected": []}
+        for a, b, kind in graph.edges(data="kind", default="directed"):
+            if not isinstance(kind, str) or kind not in edges:
+                raise GraphError(f"the kind of the edge ({a!r}, {b!r}) must be directed or bidirected, not {kind!r}")
+            edges[kind].append((a, b))
+        return cls(list(graph.nodes), **edges)
+
+    def to_networkx(self) -> "networkx.MultiDiGraph":
+        """Return a multigraph whose edges have a `kind`. A bidirected edge runs both ways, so isomorphism is right."""
+        import networkx
+
+        graph = networkx.MultiDiGraph()
+        graph.add_nodes_from(self.vertices)
+        graph.add_edges_from(self.directed, kind="directed")
+        graph.add_edges_from([*self.bidirected, *((b, a) for a, b in self.bidirected)], kind="bidirected")
+        return graph
+
+    def relabel(self, names: Mapping[Any, Vertex]) -> "ADMG":
+        """Rename the vertices that `names` mentions."""
+        return ADMG._of(relabelled(self._ground, names), self._bits.directed, self._bits.bidirected)
+
+    def subgraph(self, vertices: Iterable[Vertex]) -> "ADMG":
+        """Return the subgraph induced by some vertices."""
+        kept = self._mask(vertices)
+        new = {old: position for position, old in enumerate(members(kept))}
+        directed, bidirected = (
+            [(new[a], new[b]) for b in new for a in members(relation[b] & kept)]
+            for relation in (self._bits.parents, self._bits.siblings)
+        )
+        return ADMG._of(Ground(self._ground.ordered(kept)), directed, bidirected)
+
+    def parents(self, vertices: Iterable[Vertex]) -> frozenset[Vertex]:
+        """Return pa(W): the vertices with a directed edge into a member of W."""
+        return self._ground.labels(image(self._bits.parents, self._mask(vertices)))
+
+    def ancestors(self, vertices: Iterable[Vertex]) -> frozenset[Vertex]:
+        """Return an(W), which includes W."""
+        return self._ground.labels(self._bits.ancestors(self._mask(vertices)))
+
+    def descendants(self, vertices: Iterable[Vertex]) -> frozenset[Vertex]:
+        """Return de(W), which includes W."""
+        return self._ground.labels(self._bits.descendants(self._mask(vertices)))
+
+    def barren(self, vertices: Iterable[Vertex]) -> frozenset[Vertex]:
+        """Return the members of W that have no proper descendant in W."""
+        return self._ground.labels(self._bits.barren(self._mask(vertices)))
+
+    def districts(self) -> tuple[frozenset[Vertex], ...]:
+        """Return the components along bidirected edges."""
+        return tuple(map(self._ground.labels, components(self._bits.siblings, self._bits.everything)))
+
+    def topological_order(self) -> tuple[Vertex, ...]:
+        """Return the first order, going by `vertices`, in which each vertex comes after its parents."""
+        return tuple(self.vertices[v] for v in self._bits.order)
+
+    def heads(self) -> tuple[Head, ...]:
+        """Return every head with its tail, by last vertex in topological order and then by size.
+
+        >>> print(*ADMG.parse("1 -> 2 <-> 3").heads(), sep="; ")
+        {1} | ∅; {2} | {1}; {3} | ∅; {2,3} | {1}
+        """
+        labels = self._ground.labels
+        return tuple(
+            Head(labels(head), labels(tail))
+            for heads in self._bits.heads(self._bits.order)
+            for head, tail, _ in sorted(heads, key=lambda found: (found[0].bit_count(), found[0]))
+        )
+
+    def _parametrizing(self) -> list[int]:
+        heads = [found for heads in self._bits.heads(self._bits.order) for found in heads]
+        require_items(sum(1 << tail.bit_count() for _, tail, _ in heads), "parametrizing sets", "use heads() instead")
+        return [head | part for head, tail, _ in heads for part in subsets(tail)]
+
+    def parametrizing_sets(self) -> frozenset[frozenset[Vertex]]:
+        """Return S(G): each head together with each part of its tail."""
+        return frozenset(map(self._ground.labels, self._parametrizing()))
+
+    def missing_sets(self) -> frozenset[frozenset[Vertex]]:
+        """Return the non-empty sets that are not parametrizing: those that some m-separation constrains.
+
+        >>> ADMG.parse("1 -> 3 <- 2").missing_sets()
+        frozenset({frozenset({1, 2})})
+        """
+        require_vertices(self._bits.n, MAX_FAMILY_VERTICES, "listing the missing sets", "use heads() instead")
+        return frozenset(map(self._ground.labels, sets_in(self._bits.missing)))
+
+    def m_separated(self, left: Iterable[Vertex], right: Iterable[Vertex], given: Iterable[Vertex] = ()) -> bool:
+        """Say whether `given` blocks every path between `left` and `right`. The three sets must be disjoint.
+
+        >>> g = ADMG.parse("1 <-> 2 <-> 3")
+        >>> g.m_separated({1}, {3}), g.m_separated({1}, {3}, {2})
+        (True, False)
+        """
+        return self._bits.m_separated(*CI(left, right, given)._on(self._ground, GraphError))
+
+    def m_separations(self) -> frozenset[CI]:
+        """Return all the elementary m-separations.
+
+        >>> ADMG.parse("1 -> 2 -> 3").m_separations()
+        frozenset({CI({1}, {3}, {2})})
+        """
+        advice = "ask m_separated(), or use refined_markov_property()"
+        require_vertices(self._bits.n, MAX_FAMILY_VERTICES, "listing all m-separations", advice)
+        require_items(models.size_of(self._bits.separations), "elementary m-separations", advice)
+        found = models.statements_in(self._bits.separations, self._bits.n)
+        return frozenset(CI._of(self._ground, *models.triple_of(statement)) for statement in found)
+
+    def why_not_dag(self) -> Reason | None:
+        """Return a bidirected edge, or None."""
+        return reasons.bidirected_edge(self._bits, self._ground)
+
+    def why_not_ancestral(self) -> Reason | None:
+        """Return a directed path whose ends a bidirected edge joins, or None."""
+        return reasons.almost_directed_cycle(self._bits, self._ground)
+
+    def why_not_maximal(self) -> Reason | None:
+        """Return an inducing path between vertices that are not adjacent, or None.
+
+        >>> print(ADMG.parse("a <-> b <-> c <-> d, b -> d, c -> a").why_not_maximal())
+        the inducing path a <-> b <-> c <-> d joins two vertices that are not adjacent
+        """
+        return reasons.inducing_path(self._bits, self._ground)
+
+    def why_not_simple(self) -> Reason | None:
+        """Return a head of three or more vertices, or None."""
+        return reasons.large_head(self._bits, self._ground)
+
+    def is_dag(self) -> bool:
+        """Say whether there is no bidirected edge."""
+        return not self.bidirected
+
+    def is_ancestral(self) -> bool:
+        """Say whether no bidirected edge joins a vertex to its ancestor."""
+        return self.why_not_ancestral() is None
+
+    def is_maximal(self) -> bool:
+        """Say whether some set m-separates each pair that is not adjacent."""
+        return self.why_not_maximal() is None
+
+    def is_mag(self) -> bool:
+        """Say whether the graph is ancestral and maximal."""
+        return self.is_ancestral() and self.is_maximal()
+
+    def is_simple(self) -> bool:
+        """Say whether no head has more than two vertices. An ADMG has the same heads as its MAG."""
+        return self.why_not_simple() is None
+
+    def to_mag(self) -> "ADMG":
+        """Return the MAG projection, which joins the pairs that no set separates, and keeps ancestry.
+
+        >>> print(ADMG.parse("1 -> 2 -> 3, 2 <-> 3").to_mag())
+        1 -> 2, 1 -> 3, 2 -> 3
+        """
+        return ADMG._of(self._ground, *self._bits.mag_edges())
+
+    def latent_projection(self, latent: Iterable[Vertex]) -> "ADMG":
+        """Project the `latent` vertices out. The m-separations among the others stay as they are.
+
+        >>> print(ADMG.parse("a <- u -> b").latent_projection({"u"}))
+        a <-> b
+        """
+        bits, hidden = self._bits, self._mask(latent)
+        directed, bidirected = [], []
+        for b in members(bits.everything ^ hidden):
+            sources = reach(bits.parents, 1 << b, hidden)
+            directed += [(a, b) for a in members(image(bits.parents, sources) & ~hidden)]
+            beside = image(bits.siblings, sources) | sources & hidden
+            beside |= image(bits.children, reach(bits.children, beside & hidden, hidden))
+            bidirected += [(a, b) for a in members(beside & ~hidden) if a != b]
+        return ADMG._of(self._ground, directed, bidirected).subgraph(self._ground.ordered(bits.everything ^ hidden))
+
+    def _meaning(self) -> tuple[frozenset[Any], ...]:
+        return frozenset(self.vertices), frozenset(self.directed), frozenset(map(frozenset, self.bidirected))
+
+    def __eq__(self, other: object) -> bool:
+        return self._meaning() == other._meaning() if isinstance(other, ADMG) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._meaning())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ADMG, (self.vertices, self.directed, self.bidirected)
+
+    def __repr__(self) -> str:
+        fields = {"vertices": self.vertices, "directed": self.directed, "bidirected": self.bidirected}
+        return "ADMG({})".format(", ".join(f"{name}={list(value)}" for name, value in fields.items() if value))
+
+    def __str__(self) -> str:
+        return write_edges(self.vertices, self._edges())
+
+
+def as_admg(value: object) -> ADMG:
+    if not isinstance(value, ADMG):
+        raise InputError(f"expected an ADMG, such as ADMG.parse('a -> b'), not a value of type {type(value).__name__}")
+    return value

@@ -1,0 +1,1 @@
+"""A graph's imsets and Markov properties, and the verdict on its standard imset."""
