@@ -13,6 +13,18 @@ from imsets.cone.certificates import (
     Structural,
     Witness,
 )
+from imsets.cone.questions import (
+    certify_combinatorial,
+    certify_implies,
+    certify_model,
+    certify_represents,
+    certify_structural,
+    implies,
+    independence_model,
+    is_combinatorial,
+    is_structural,
+    represents,
+)
 from imsets.errors import (
     CertificateError,
     GraphError,
@@ -22,9 +34,11 @@ from imsets.errors import (
     ParseError,
     UndecidedError,
 )
+from imsets.formats.certificates import load_certificate, save_certificate
 from imsets.graphs.admg import ADMG, Head
 from imsets.graphs.reasons import Reason
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
+from imsets.markov.classify import certify_defines_model, classify, defines_model
 from imsets.markov.properties import (
     ordered_markov_property,
     reduced_markov_property,
@@ -60,13 +74,28 @@ __all__ = [
     "UndecidedError",
     "Verdict",
     "Witness",
+    "certify_combinatorial",
+    "certify_defines_model",
+    "certify_implies",
+    "certify_model",
+    "certify_represents",
+    "certify_structural",
     "characteristic_imset",
+    "classify",
+    "defines_model",
     "delta",
     "from_characteristic",
+    "implies",
+    "independence_model",
+    "is_combinatorial",
+    "is_structural",
+    "load_certificate",
     "ordered_markov_property",
     "reduced_markov_property",
     "refined_imset",
     "refined_markov_property",
+    "represents",
+    "save_certificate",
     "semi_elementary",
     "standard_imset",
     "to_characteristic",

@@ -23,7 +23,9 @@ Origins = dict[Elementary, Exchange | None]
 """Each statement of a closure, after those that it comes from. A premise has the origin None."""
 
 
-def derivations(premises: Iterable[Elementary], deadline: Deadline, goals: Iterable[Elementary] | None = None) -> Origins:
+def derivations(
+    premises: Iterable[Elementary], deadline: Deadline, goals: Iterable[Elementary] | None = None
+) -> Origins:
     """Close the premises breadth first, and stop early once all the goals are reached."""
     origins: Origins = dict.fromkeys(premises)
     partners = defaultdict(set)  # a step never makes a new pair

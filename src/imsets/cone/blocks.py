@@ -13,7 +13,7 @@ from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI, Term
 from imsets.bits.limits import MAX_CONE_VERTICES, require_vertices
-from imsets.bits.models import Elementary, triple_of
+from imsets.bits.models import Elementary, chain, triple_of
 from imsets.bits.sets import atoms, image
 from imsets.bits.transforms import expand
 
@@ -55,6 +55,11 @@ class Blocks:
     def counts(self) -> dict[int, int]:
         """Return the non-zero values of 1 − c: at each set, the number of a sum's intervals that hold it."""
         return expand(((mask, 0, value) for mask, value in self.values().items()), sign=1)
+
+    def chain(self, statement: CI) -> list[Elementary]:
+        """Return elementary statements about blocks that add up to a statement that splits no block."""
+        sides = (statement.left, statement.right, statement.given)
+        return list(chain(*(self.ground.mask(side.intersection(self.ground.vertices)) for side in sides)))
 
     def term(self, coefficient: int, statement: Elementary) -> Term:
         """Put the blocks back into an elementary statement."""

@@ -30,3 +30,7 @@ def standard_imset(graph: ADMG) -> Imset:
         return Imset._of(graph._ground, invert_family(bits.missing, bits.n))
     factors = [(head, tail, -1) for heads in bits.heads(bits.order) for head, tail, _ in heads]
     return Imset._of(graph._ground, expand([(0, bits.everything, 1), (0, 0, -1), *factors], sign=-1))
+
+
+def with_fewer_heads(graph: ADMG) -> ADMG:
+    return graph

@@ -1,0 +1,165 @@
+"""Is a target a non-negative combination of integer vectors? Either answer is exact.
+
+By Farkas' lemma either some weights give the target, or some linear function is non-negative on every vector and
+negative on the target. On a large problem the solver proposes one of the two, and integer arithmetic confirms it.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import gcd, lcm
+from typing import NamedTuple, TypeVar
+
+from imsets.bits.limits import Deadline
+from imsets.cone import solver
+from imsets.cone.solver import Vector
+
+TOTAL = -1
+"""A coordinate that is 1 on the vectors, so that raising a function there repairs its rounding."""
+
+_FEW_COLUMNS = 40
+_RHS = -1
+
+Name = TypeVar("Name")
+
+
+class Combination(NamedTuple):
+    """multiplier · target = Σ weights[j] · columns[j]."""
+
+    multiplier: int
+    weights: Vector
+
+
+class Separator(NamedTuple):
+    function: Vector
+
+
+def dot(function: Vector, vector: Vector) -> int:
+    return sum(function.get(key, 0) * value for key, value in vector.items())
+
+
+def add_multiple(vector: Vector, factor: int, other: Vector) -> None:
+    """Add factor · other to a vector, in place."""
+    for key, value in other.items():
+        if total := vector.get(key, 0) + factor * value:
+            vector[key] = total
+        else:
+            vector.pop(key, None)
+
+
+def solve(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
+    if len(columns) <= _FEW_COLUMNS:
+        return simplex(columns, target, deadline)
+    scale = max(map(abs, target.values()), default=0) // 10**6 + 1  # keeps huge values within floating point
+    weights, function = solver.nearest(columns, {key: value / scale for key, value in target.items()}, deadline)
+    if function:
+        return _separator(columns, target, function) or simplex(columns, target, deadline)
+    guess = _whole({j: Fraction(weight).limit_denominator(10**4) * scale for j, weight in weights.items()})
+    if is_combination(columns, target, guess):
+        return guess
+    support = list(weights)
+    exact = simplex([columns[j] for j in support], target, deadline)
+    if isinstance(exact, Combination):
+        return Combination(exact.multiplier, {support[j]: weight for j, weight in exact.weights.items()})
+    return simplex(columns, target, deadline)
+
+
+def positive_relation(
+    vectors: Sequence[tuple[Name, Vector]], free: Sequence[tuple[Name, Vector]], deadline: Deadline
+) -> dict[Name, int] | Separator:
+    """Return weights that add up to zero: not all zero and none negative on `vectors`, and of any sign on `free`.
+
+    If there are none, return a function that is positive on each of the `vectors` and zero on the `free` ones.
+    The coordinates are non-negative. Elimination records its steps in negative ones, one for each vector.
+    """
+    names = [name for name, _ in (*vectors, *free)]
+    rows = [vector | {-2 - j: 1} for j, (_, vector) in enumerate((*vectors, *free))]
+    pivots: dict[int, Vector] = {}
+
+    def reduced(row: Vector) -> Vector:
+        deadline.check()
+        while (key := max(row.keys() & pivots.keys(), default=None)) is not None:
+            eliminate(row, pivots[key], key)
+        return {key: value for key, value in row.items() if key >= 0}
+
+    for row in sorted(rows[len(vectors) :], key=len):
+        if reduced(row):
+            pivots[max(row)] = row if row[max(row)] > 0 else {key: -value for key, value in row.items()}
+    distinct = {frozenset(reduced(row).items()): row for row in rows[: len(vectors)]}
+    kept = list(distinct.values())
+    answer = solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1}, deadline)
+    if isinstance(answer, Combination):
+        relation: Vector = {}
+        for j, weight in answer.weights.items():
+            add_multiple(relation, weight, kept[j])
+        return {names[-2 - key]: weight for key, weight in relation.items()}
+    function = {key: value for key, value in answer.function.items() if key != TOTAL}
+    for key in sorted(pivots):
+        excess = dot(function, pivots[key])
+        if excess % pivots[key][key]:
+            function = {each: value * pivots[key][key] for each, value in function.items()}
+            excess *= pivots[key][key]
+        function[key] = -excess // pivots[key][key]
+    return Separator(function)
+
+
+def is_combination(columns: Sequence[Vector], target: Vector, guess: Combination) -> bool:
+    rest = {key: guess.multiplier * value for key, value in target.items() if value}
+    for j, weight in guess.weights.items():
+        add_multiple(rest, -weight, columns[j])
+    return not rest and all(weight > 0 for weight in guess.weights.values())
+
+
+def _whole(weights: dict[int, Fraction]) -> Combination:
+    multiplier = lcm(*(weight.denominator for weight in weights.values()))
+    return Combination(multiplier, {j: int(weight * multiplier) for j, weight in weights.items() if weight})
+
+
+def _separator(columns: Sequence[Vector], target: Vector, proposal: dict[int, float]) -> Separator | None:
+    for scale in (1, 2, 12, 840, 720720, 2**40):
+        function = {key: round(value * scale) for key, value in proposal.items()}
+        function[TOTAL] = function.get(TOTAL, 0) - min(0, *(dot(function, column) for column in columns))
+        if dot(function, target) < 0 and all(dot(function, column) >= 0 for column in columns):
+            return Separator(function)
+    return None
+
+
+def simplex(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
+    """Run phase one of the simplex method in integers. Each row also records which equations it combines."""
+    count = len(columns)
+    keys = list({*target, *(key for column in columns for key in column)})
+    signs = {key: -1 if target.get(key, 0) < 0 else 1 for key in keys}
+    equations = {key: {count + i: signs[key]} for i, key in enumerate(keys)}
+    for j, column in [(_RHS, target), *enumerate(columns)]:
+        for key, value in column.items():
+            if value:
+                equations[key][j] = signs[key] * value
+    rows, basis = list(equations.values()), [-1 - i for i in range(len(keys))]
+    shortfall: Vector = {}
+    for row in rows:
+        add_multiple(shortfall, 1, row)
+    stalled = 0
+    while shortfall.get(_RHS):
+        deadline.check()
+        useful = [j for j, value in shortfall.items() if 0 <= j < count and value > 0]
+        if not useful:
+            return Separator({key: -shortfall.get(count + i, 0) for i, key in enumerate(keys)})
+        # The steepest column is quick, and Bland's rule can't cycle.
+        j = min(useful) if stalled > 2 * len(rows) else max(useful, key=shortfall.__getitem__)
+        ratios = ((Fraction(row.get(_RHS, 0), row[j]), basis[i], i) for i, row in enumerate(rows) if row.get(j, 0) > 0)
+        step, _, leaving = min(ratios)
+        stalled = 0 if step else stalled + 1
+        basis[leaving] = j
+        for row in (*rows, shortfall):
+            if j in row and row is not rows[leaving]:
+                eliminate(row, rows[leaving], j)
+    return _whole({j: Fraction(row.get(_RHS, 0), row[j]) for j, row in zip(basis, rows, strict=True) if j >= 0})
+
+
+def eliminate(row: Vector, pivot: Vector, key: int) -> None:
+    """Clear one entry of a row with a pivot row that is positive there, scaling the row only by a positive factor."""
+    factor = row[key]
+    if pivot[key] != 1:
+        row.update({j: value * pivot[key] for j, value in row.items()})
+    add_multiple(row, -factor, pivot)
+    if (common := gcd(*row.values())) > 1:
+        row.update({j: value // common for j, value in row.items()})

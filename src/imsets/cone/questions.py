@@ -1,0 +1,167 @@
+"""Questions about any imset. Each has a `certify_` twin that returns the proof, for yes and for no.
+
+Every certificate is checked before it is returned. When `time_limit` seconds pass first, `UndecidedError` is raised.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TypeVar
+
+from imsets.algebra.imset import Imset, as_imset
+from imsets.algebra.statement import CI, Term, as_statement, as_statements, sum_of
+from imsets.bits import models
+from imsets.bits.limits import Deadline, require_items
+from imsets.bits.models import Elementary
+from imsets.cone.blocks import Blocks
+from imsets.cone.certificates import (
+    Certificate,
+    Implication,
+    Model,
+    NotCombinatorial,
+    NotRepresented,
+    NotStructural,
+    Represents,
+    Structural,
+    Witness,
+)
+from imsets.cone.face import Position, Sum
+from imsets.cone.search import elementary_sum
+from imsets.errors import InputError
+
+Proof = TypeVar("Proof", bound=Certificate)
+
+
+def checked(certificate: Proof) -> Proof:
+    certificate.verify()
+    return certificate
+
+
+def certify_structural(imset: Imset, *, time_limit: float | None = None) -> Structural | NotStructural:
+    """Return a sum of semi-elementary imsets for a multiple of u, or a supermodular function that is negative on u."""
+    position = Position(Blocks.of(as_imset(imset)), Deadline(time_limit))
+    found = position.locate()
+    return checked(position.certificate(found)) if isinstance(found, Sum) else checked(NotStructural(imset, found))
+
+
+def certify_combinatorial(
+    imset: Imset, *, time_limit: float | None = None
+) -> Structural | NotCombinatorial | NotStructural:
+    """Return a sum for u itself, whose multiplier is 1, or the reason why there is none."""
+    position = Position(Blocks.of(as_imset(imset)), Deadline(time_limit))
+    found = position.locate()
+    if isinstance(found, Witness):
+        return checked(NotStructural(imset, found))
+    structural = checked(position.certificate(found if found.multiplier == 1 else position.whole_sum() or found))
+    if structural.multiplier == 1:
+        return structural
+    terms = elementary_sum(imset, position.deadline)
+    return NotCombinatorial(structural) if terms is None else checked(Structural(imset, 1, terms))
+
+
+def certify_represents(
+    imset: Imset, statement: CI, *, time_limit: float | None = None
+) -> Represents | NotRepresented | NotStructural:
+    """Return a sum for k·u − u_t, or a supermodular function that is zero on u and positive on u_t."""
+    wanted = as_statement(statement).imset()
+    widened = as_imset(imset) + 0 * wanted
+    return _represents(imset, statement, Position(Blocks.of(widened, wanted), Deadline(time_limit)))
+
+
+def _represents(
+    imset: Imset, statement: CI, position: Position, start: Sum | None = None
+) -> Represents | NotRepresented | NotStructural:
+    found = start or position.locate()
+    if isinstance(found, Witness):
+        return checked(NotStructural(imset, found))
+    wider, witness = position.widen(found, models.closure(position.blocks.chain(statement), position.n))
+    if witness:
+        structural = position.certificate(found)
+        return checked(NotRepresented(Structural(imset, structural.multiplier, structural.terms), statement, witness))
+    rest = position.without(wider, [statement])
+    return checked(Represents(imset, statement, rest.multiplier, position.terms(rest.weights)))
+
+
+def certify_model(imset: Imset, *, time_limit: float | None = None) -> Model | NotStructural:
+    """Return a sum whose semi-graphoid closure is u's model, and a witness against every other statement."""
+    position = Position(Blocks.singletons(as_imset(imset)), Deadline(time_limit))
+    found = position.locate()
+    return _model(position, found) if isinstance(found, Sum) else checked(NotStructural(imset, found))
+
+
+def model_from(structural: Structural, time_limit: float | None) -> Model:
+    """Find the model of an imset for which a sum is known."""
+    position = Position(Blocks.singletons(structural.imset), Deadline(time_limit))
+    return _model(position, _sum(position, checked(structural).multiplier, structural.terms))
+
+
+def _sum(position: Position, multiplier: int, terms: Iterable[Term]) -> Sum:
+    weights: Counter[Elementary] = Counter()
+    for term in terms:
+        weights.update(dict.fromkeys(position.blocks.chain(term.statement), term.coefficient))
+    return Sum(multiplier, weights)
+
+
+def _model(position: Position, found: Sum) -> Model:
+    size = models.size_of(models.closure(found.weights, position.n))
+    require_items(size, "statements in the model", "ask represents() about the ones that you need")
+    wider, witness = position.widen(found)
+    assert witness is not None
+    return checked(Model(position.certificate(wider), witness))
+
+
+def certify_implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> Implication:
+    """Prove or refute that the sum of the premises' imsets represents the conclusion."""
+    statements = as_statements(premises)
+    terms = [Term(1, premise) for premise in statements]
+    imset = sum_of(terms) + 0 * as_statement(conclusion).imset()
+    blocks = Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements))
+    position = Position(blocks, Deadline(time_limit))
+    proof = _represents(imset, conclusion, position, _sum(position, 1, terms))
+    assert not isinstance(proof, NotStructural)
+    return checked(Implication(statements, proof))
+
+
+def is_structural(imset: Imset, *, time_limit: float | None = None) -> bool:
+    """Say whether k·u is a sum of elementary imsets for some k ≥ 1.
+
+    >>> u = CI({1}, {2}).imset()
+    >>> is_structural(u), is_structural(-u)
+    (True, False)
+    """
+    return certify_structural(imset, time_limit=time_limit).holds
+
+
+def is_combinatorial(imset: Imset, *, time_limit: float | None = None) -> bool:
+    """Say whether u itself is a sum of elementary imsets."""
+    return certify_combinatorial(imset, time_limit=time_limit).holds
+
+
+def represents(imset: Imset, statement: CI, *, time_limit: float | None = None) -> bool:
+    """Say whether k·u − u_t is structural for some k. An imset that is not structural represents nothing.
+
+    >>> u = CI({1}, {2, 3}).imset()
+    >>> represents(u, CI({1}, {2}, {3})), represents(u, CI({2}, {3}))
+    (True, False)
+    """
+    return certify_represents(imset, statement, time_limit=time_limit).holds
+
+
+def independence_model(imset: Imset, *, time_limit: float | None = None) -> frozenset[CI]:
+    """Return the elementary statements that a structural imset represents.
+
+    >>> print(*sorted(independence_model(CI({1}, {2, 3}).imset())), sep="; ")
+    1 ⊥ 2; 1 ⊥ 2 | 3; 1 ⊥ 3; 1 ⊥ 3 | 2
+    """
+    model = certify_model(imset, time_limit=time_limit)
+    if isinstance(model, NotStructural):
+        raise InputError("the imset is not structural, so it has no independence model")
+    return model.statements()
+
+
+def implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> bool:
+    """Say whether the premises imply the conclusion by imsets. False means only "not by imsets".
+
+    >>> implies([CI.parse("a _||_ b | c"), CI.parse("a _||_ d | b, c")], CI.parse("a _||_ b, d | c"))
+    True
+    """
+    return certify_implies(premises, conclusion, time_limit=time_limit).holds
