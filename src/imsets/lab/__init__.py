@@ -1,0 +1,1 @@
+"""Enumeration, conjectures and the census."""
