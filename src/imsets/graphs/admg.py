@@ -17,12 +17,14 @@ from imsets.bits.graph import BitGraph
 from imsets.bits.limits import MAX_FAMILY_VERTICES, require_items, require_vertices
 from imsets.bits.sets import components, image, members, reach, sets_in, subsets
 from imsets.errors import GraphError, InputError
-from imsets.graphs import reasons
+from imsets.graphs import equivalence, matrices, reasons
 from imsets.graphs.notation import Edge, Mark, parse_edges, write_edges
 from imsets.graphs.reasons import Reason
 
 if TYPE_CHECKING:
     import networkx
+
+    from imsets.graphs.pag import PAG
 
 Pair = tuple[Vertex, Vertex]
 
@@ -42,13 +44,13 @@ class Head:
         return f"{spell_set(self.vertices)} | {spell_set(self.tail)}"
 
 
-def _as_pairs(edges: Iterable[Iterable[Vertex]], kind: str) -> list[list[Vertex]]:
+def as_pairs(edges: Iterable[Iterable[Vertex]], kind: str) -> list[list[Vertex]]:
     if isinstance(edges, str) or not isinstance(edges, Iterable):
-        raise GraphError(f"{kind} must be a collection of pairs of vertices, not {edges!r}; for text use ADMG.parse")
+        raise GraphError(f"{kind} must be a collection of pairs of vertices, not {edges!r}; for text use parse()")
     pairs = []
     for edge in edges:
         pair = as_vertices(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else []
-        if len(pair) != 2 or (kind == "directed" and isinstance(edge, set | frozenset)):
+        if len(pair) != 2 or (kind in ("directed", "partial") and isinstance(edge, set | frozenset)):
             raise GraphError(f"a {kind} edge must be a pair of vertices such as (1, 2), not {edge!r}")
         if pair[0] == pair[1]:
             raise GraphError(f"the {kind} edge from {spell(pair[0])} to itself is a self-loop")
@@ -79,7 +81,7 @@ class ADMG:
         directed: Iterable[Iterable[Vertex]] = (),
         bidirected: Iterable[Iterable[Vertex]] = (),
     ) -> None:
-        arrows, arcs = _as_pairs(directed, "directed"), _as_pairs(bidirected, "bidirected")
+        arrows, arcs = as_pairs(directed, "directed"), as_pairs(bidirected, "bidirected")
         ends = dict.fromkeys(vertex for pair in arrows + arcs for vertex in pair)
         ground = Ground(natural(ends) if vertices is None else vertices)
         ground.mask(ends, GraphError)
@@ -152,6 +154,15 @@ class ADMG:
         graph.add_edges_from(self.directed, kind="directed")
         graph.add_edges_from([*self.bidirected, *((b, a) for a, b in self.bidirected)], kind="bidirected")
         return graph
+
+    @classmethod
+    def from_matrix(cls, matrix: matrices.Matrix, coding: str, vertices: Iterable[Vertex] | None = None) -> "ADMG":
+        """Read a matrix of edge marks in the coding "pcalg" or "causal-learn", as `PAG.from_matrix` does."""
+        return cls._from_edges(*matrices.edges_of(matrix, coding, vertices))
+
+    def to_matrix(self, coding: str) -> list[list[int]]:
+        """Return the matrix of edge marks, as `PAG.to_matrix` does. A pair with two edges is refused."""
+        return matrices.matrix_of(self.vertices, self._edges(), coding)
 
     def relabel(self, names: Mapping[Any, Vertex]) -> "ADMG":
         """Rename the vertices that `names` mentions."""
@@ -291,6 +302,30 @@ class ADMG:
         """
         return ADMG._of(self._ground, *self._bits.mag_edges())
 
+    def to_pag(self) -> "PAG":
+        """Return the PAG of the graph's Markov equivalence class.
+
+        >>> print(ADMG.parse("a -> c <- b, c -> d").to_pag())
+        c -> d, a o-> c, b o-> c
+        """
+        from imsets.graphs.pag import PAG
+
+        return PAG._of_mag(self._ground, BitGraph(self._bits.n, *self._bits.mag_edges()))
+
+    def is_markov_equivalent(self, other: "ADMG | PAG") -> bool:
+        """Say whether two graphs have the same vertices and the same m-separations, in polynomial time."""
+        other = as_member(other)
+        return set(self.vertices) == set(other.vertices) and self.distinguishing_statement(other) is None
+
+    def distinguishing_statement(self, other: "ADMG | PAG") -> CI | None:
+        """Return an m-separation of one graph that fails in the other, or None. They must have the same vertices.
+
+        >>> ADMG.parse("1 -> 2 -> 3").distinguishing_statement(ADMG.parse("1 -> 2 <-> 3"))
+        CI({1}, {3}, {2})
+        """
+        other = as_member(other)
+        return equivalence.distinguishing_statement(self._bits, self._ground, other._bits, other._ground)
+
     def latent_projection(self, latent: Iterable[Vertex]) -> "ADMG":
         """Project the `latent` vertices out. The m-separations among the others stay as they are.
 
@@ -331,3 +366,10 @@ def as_admg(value: object) -> ADMG:
     if not isinstance(value, ADMG):
         raise InputError(f"expected an ADMG, such as ADMG.parse('a -> b'), not a value of type {type(value).__name__}")
     return value
+
+
+def as_member(value: object) -> ADMG:
+    """Return an ADMG itself, or a member of a PAG's class."""
+    from imsets.graphs.pag import PAG
+
+    return value.to_mag() if isinstance(value, PAG) else as_admg(value)

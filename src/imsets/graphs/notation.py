@@ -29,6 +29,9 @@ class Edge(NamedTuple):
     at_b: Mark
     b: Vertex
 
+    def reversed(self) -> "Edge":
+        return Edge(self.b, self.at_b, self.at_a, self.a)
+
     def __str__(self) -> str:
         arrow = f"{_LEFT[self.at_a]}-{_RIGHT[self.at_b]}"
         return f"{spell(self.a)} {'--' if arrow == '-' else arrow} {spell(self.b)}"

@@ -1,0 +1,233 @@
+"""Markov equivalence classes of MAGs: from a MAG to its PAG by Zhang's rules, and back.
+
+The rules are those of Zhang (2008), "On the completeness of orientation rules for causal discovery in the presence of
+latent confounders and selection bias". Rules 5 to 7 concern undirected edges, which don't occur here.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from imsets.bits.graph import BitGraph
+from imsets.bits.sets import components, image, members, reach
+
+Pairs = list[tuple[int, int]]
+
+
+class BitPAG:
+    """A skeleton with marks, at first all circles. A tail always faces an arrowhead."""
+
+    def __init__(self, adjacent: Sequence[int]) -> None:
+        self.n = n = len(adjacent)
+        self.adjacent = list(adjacent)
+        self.into, self.out = [0] * n, [0] * n  # a *-> b puts a in into[b], and b in out[a]
+        self.parents, self.children = [0] * n, [0] * n
+        self.circles = list(adjacent)  # a o-* b puts b in circles[a]
+
+    def point(self, a: int, b: int) -> None:
+        """Orient a *-> b."""
+        self.into[b] |= 1 << a
+        self.out[a] |= 1 << b
+        self.circles[b] &= ~(1 << a)
+
+    def direct(self, a: int, b: int) -> None:
+        """Orient a -> b."""
+        self.point(a, b)
+        self.parents[b] |= 1 << a
+        self.children[a] |= 1 << b
+        self.circles[a] &= ~(1 << b)
+
+    def apart(self, v: int) -> int:
+        """Return the other vertices that are not adjacent to v, as a negative mask."""
+        return ~(self.adjacent[v] | 1 << v)
+
+    def unshielded(self, ends: int) -> list[int]:
+        """Return the members of a set that are not adjacent to some other member."""
+        return [v for v in members(ends) if ends & self.apart(v)]
+
+    def siblings(self) -> list[int]:
+        return [into & out for into, out in zip(self.into, self.out, strict=True)]
+
+    def possible_children(self) -> list[int]:
+        return [adjacent & ~into for adjacent, into in zip(self.adjacent, self.into, strict=True)]
+
+
+def arrows_into(mag: BitGraph) -> list[int]:
+    return [parents | siblings for parents, siblings in zip(mag.parents, mag.siblings, strict=True)]
+
+
+def discriminating(into: Sequence[int], siblings: Sequence[int], parents: int, apart: int) -> Iterator[tuple[int, int]]:
+    """Find the discriminating paths d *-> q <-> ... <-> q <-* b *-* c, given c's parents and non-neighbours.
+
+    For each bidirected component of the parents, yield the vertices d, and the other vertices with an arrow into it.
+    """
+    for colliders in components(siblings, parents):
+        ends = image(into, colliders)
+        if ends & apart:
+            yield ends & apart, ends & ~apart
+
+
+def pag_of(mag: BitGraph) -> BitPAG:
+    """Return the marks on which all the MAGs that are equivalent to this one agree."""
+    pag = BitPAG(mag.adjacent)
+    for b, into in enumerate(arrows_into(mag)):
+        for a in pag.unshielded(into):
+            pag.point(a, b)
+    before = None
+    while before != pag.circles:
+        before = list(pag.circles)
+        for v in mag.order:  # orientations flow downwards, so this order needs few rounds
+            _orient_circles_at(pag, v)
+        _orient_discriminated(pag, mag)
+    _orient_tails(pag, mag)
+    return pag
+
+
+def _orient_circles_at(pag: BitPAG, v: int) -> None:
+    """Apply rules 1 to 3 to each edge v o-* w."""
+    for w in members(pag.circles[v]):
+        if pag.into[v] & pag.apart(w):  # rule 1
+            pag.direct(v, w)
+        elif (
+            pag.children[w] & pag.into[v]  # rule 2
+            or pag.out[w] & pag.parents[v]
+            or pag.unshielded(pag.into[v] & pag.circles[w])  # rule 3
+        ):
+            pag.point(w, v)
+
+
+def _orient_discriminated(pag: BitPAG, mag: BitGraph) -> None:
+    """Apply rule 4: at the end of a discriminating path, b o-* c is as the MAG has it."""
+    siblings = pag.siblings()
+    for c in range(pag.n):
+        for _, ends in discriminating(pag.into, siblings, pag.parents[c], pag.apart(c)):
+            for b in members(ends & ~pag.parents[c] & ~pag.out[c]):
+                if mag.parents[c] >> b & 1:
+                    pag.direct(b, c)
+                else:  # rule 2 supplies the arrowhead on b's other edge
+                    pag.point(b, c)
+                    pag.point(c, b)
+
+
+def _orient_tails(pag: BitPAG, mag: BitGraph) -> None:
+    """Apply rules 8 to 10 to each edge a o-> c, once all the arrowheads are in place."""
+    onward = pag.possible_children()
+    reached: dict[tuple[int, int], int] = {}
+
+    def has_tail(a: int, c: int) -> bool:
+        if pag.children[a] & pag.parents[c]:  # rule 8
+            return True
+        leading = 0  # the second vertices of uncovered, potentially directed paths from a to c or to a parent of c
+        for b in members(onward[a] & ~(1 << c)):
+            if _uncovered_reach(pag, onward, reached, a, b) & (pag.parents[c] | 1 << c):
+                leading |= 1 << b
+        return bool(leading & pag.apart(c) or pag.unshielded(leading))  # rules 9 and 10
+
+    before = None
+    while before != pag.circles:
+        before = list(pag.circles)
+        for a in reversed(mag.order):
+            for c in members(pag.circles[a] & pag.out[a] & mag.children[a]):
+                if has_tail(a, c):
+                    pag.direct(a, c)
+
+
+def _uncovered_reach(pag: BitPAG, onward: list[int], reached: dict[tuple[int, int], int], a: int, b: int) -> int:
+    """Return the ends of the uncovered, potentially directed paths that start a, b.
+
+    With all the arrowheads in place, such a walk never meets itself: it starts inside a chordal circle component
+    and then only descends. So what lies ahead depends on the last edge alone, and `reached` keeps it for each edge.
+    """
+    stack = [(a, b)]
+    while stack:
+        previous, last = edge = stack.pop()
+        if edge not in reached:
+            steps = [(last, v) for v in members(onward[last] & pag.apart(previous))]
+            if unknown := [step for step in steps if step not in reached]:
+                stack += [edge, *unknown]
+            else:
+                reached[edge] = 1 << last
+                for step in steps:
+                    reached[edge] |= reached[step]
+    return reached[a, b]
+
+
+def mag_edges(pag: BitPAG) -> tuple[Pairs, Pairs]:
+    """Return the directed and bidirected edges of a member with the fewest arrowheads, a simple one if there is any.
+
+    Each o-> becomes ->, and each component of o-o edges becomes a DAG with no unshielded collider (Zhang's theorem 2).
+    A MAG is simple iff the siblings of each vertex form a chain under ancestry. All of a component has the same
+    siblings and parents. So one with siblings must become a chain, whose last vertex is an ancestor of whatever lies
+    below the component and shares a sibling with it.
+    """
+    siblings, onward, everything = pag.siblings(), pag.possible_children(), (1 << pag.n) - 1
+    linked = [circles & ~out for circles, out in zip(pag.circles, pag.out, strict=True)]
+    directed = [(a, b) for a in range(pag.n) for b in members(pag.out[a] & ~pag.into[a])]
+    for component in components(linked, everything):
+        order: list[int] = []
+        if component.bit_count() > 1 and (beside := image(siblings, component)):
+            below = image(siblings, beside) & reach(onward, component, everything) & ~component
+            ends = (v for v in members(component) if not below & ~reach(onward, pag.out[v] & onward[v], everything))
+            order = next(filter(None, (_chain(pag, component, last) for last in ends)), [])
+        for a in order or _maximum_cardinality_order(linked, component):
+            component ^= 1 << a
+            directed += [(a, b) for b in members(linked[a] & component)]
+    return directed, [(a, b) for b in range(pag.n) for a in members(siblings[b] & (1 << b) - 1)]
+
+
+def _chain(pag: BitPAG, component: int, last: int) -> list[int]:
+    """Order a component as a path to `last` on which each vertex's earlier neighbours are adjacent, or return [].
+
+    Going backwards, any two candidates have the same neighbours, so there is no need to backtrack.
+    """
+    order, candidates = [], 1 << last
+    while component:
+        v = next((v for v in members(candidates) if not pag.unshielded(pag.adjacent[v] & component)), None)
+        if v is None:
+            return []
+        order.append(v)
+        component ^= 1 << v
+        candidates = pag.adjacent[v] & component
+    return order[::-1]
+
+
+def _maximum_cardinality_order(linked: Sequence[int], component: int) -> list[int]:
+    """Take next a vertex with the most earlier neighbours. In a chordal graph, those are adjacent to each other."""
+    order, counts = [], {members(component)[0]: 0}
+    while counts:
+        v = max(counts, key=counts.__getitem__)
+        order.append(v)
+        del counts[v]
+        component ^= 1 << v
+        for w in members(linked[v] & component):
+            counts[w] = counts.get(w, 0) + 1
+    return order
+
+
+def equivalent_mags(first: BitGraph, pag: BitPAG) -> Iterator[BitGraph]:
+    """Yield each MAG of a class once. Changes between a -> b and a <-> b connect them (Zhang and Spirtes 2005)."""
+    circles = [(a, b) for a in range(pag.n) for b in members(pag.circles[a])]
+    start = arrows_into(first)
+    seen, stack = {0}, [0]  # a member is known by the circles at which it differs from the first
+    while stack:
+        changed, into = stack.pop(), list(start)
+        for place in members(changed):
+            a, b = circles[place]
+            into[a] ^= 1 << b
+        arrows = [(a, b) for b in range(pag.n) for a in members(into[b])]
+        mag = BitGraph(
+            pag.n,
+            [(a, b) for a, b in arrows if not into[a] >> b & 1],
+            [(a, b) for a, b in arrows if a < b and into[a] >> b & 1],
+        )
+        yield mag
+        for place, (a, b) in enumerate(circles):
+            if into[b] >> a & 1 and changed ^ 1 << place not in seen and _may_change(mag, into, a, b):
+                seen.add(changed ^ 1 << place)
+                stack.append(changed ^ 1 << place)
+
+
+def _may_change(mag: BitGraph, into: Sequence[int], a: int, b: int) -> bool:
+    """Say whether the other mark at a, on a *-> b, gives an equivalent MAG. The PAG must have a circle there."""
+    if mag.children[a] & mag.above[b] or mag.parents[a] & ~mag.parents[b] or into[a] & ~into[b] & ~(1 << b):
+        return False
+    paths = discriminating(into, mag.siblings, mag.parents[b] & ~(1 << a), ~(mag.adjacent[b] | 1 << b))
+    return not any(ends >> a & 1 for _, ends in paths)
