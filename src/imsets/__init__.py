@@ -36,9 +36,14 @@ from imsets.errors import (
 )
 from imsets.formats.certificates import load_certificate, save_certificate
 from imsets.graphs.admg import ADMG, Head
+from imsets.graphs.pag import PAG
 from imsets.graphs.reasons import Reason
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
-from imsets.markov.classify import certify_defines_model, classify, defines_model
+from imsets.markov.classify import classify
+from imsets.markov.comparison import certify_defines_model, defines_model
+from imsets.markov.decomposition import Decomposition, decompose
+from imsets.markov.disjoint import disjoint_markov_property
+from imsets.markov.power import PowerDAG, power_dag
 from imsets.markov.properties import (
     ordered_markov_property,
     reduced_markov_property,
@@ -50,10 +55,12 @@ from imsets.markov.standard import characteristic_imset, standard_imset
 __all__ = [
     "ADMG",
     "CI",
+    "PAG",
     "Category",
     "Certificate",
     "CertificateError",
     "Comparison",
+    "Decomposition",
     "GraphError",
     "Head",
     "Implication",
@@ -66,6 +73,7 @@ __all__ = [
     "NotRepresented",
     "NotStructural",
     "ParseError",
+    "PowerDAG",
     "Reason",
     "RefinedSum",
     "Represents",
@@ -82,8 +90,10 @@ __all__ = [
     "certify_structural",
     "characteristic_imset",
     "classify",
+    "decompose",
     "defines_model",
     "delta",
+    "disjoint_markov_property",
     "from_characteristic",
     "implies",
     "independence_model",
@@ -91,6 +101,7 @@ __all__ = [
     "is_structural",
     "load_certificate",
     "ordered_markov_property",
+    "power_dag",
     "reduced_markov_property",
     "refined_imset",
     "refined_markov_property",

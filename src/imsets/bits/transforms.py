@@ -19,14 +19,14 @@ def expand(terms: Iterable[tuple[int, int, int]], sign: int) -> dict[int, int]:
         group = groups.setdefault(free, {})
         group[fixed] = group.get(fixed, 0) + coefficient
     size = sum(map(len, groups.values()))
-    queue = [-free for free in groups]
+    queue = [(free & -free, free) for free in groups if free]  # a group is whole once the lower vertices are done
     heapify(queue)
-    while free := -heappop(queue):
-        vertex = 1 << free.bit_length() - 1
-        if free ^ vertex not in groups:
-            groups[free ^ vertex] = {}
-            heappush(queue, -(free ^ vertex))
-        source, target = groups.pop(free), groups[free ^ vertex]
+    while queue:
+        vertex, free = heappop(queue)
+        if (rest := free ^ vertex) not in groups:
+            groups[rest] = {}
+            heappush(queue, (rest & -rest, rest))
+        source, target = groups.pop(free), groups[rest]
         size -= len(source) + len(target)
         for fixed, coefficient in source.items():
             if coefficient:

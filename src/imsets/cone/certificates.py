@@ -7,7 +7,7 @@ with every structural imset, so a negative product, or a zero beside a positive 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from itertools import combinations
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
@@ -31,10 +31,20 @@ class Certificate(ABC):
 
     __slots__ = ()
 
+    if TYPE_CHECKING:  # a field in some kinds, and a property in others
+
+        @property
+        def imset(self) -> Imset: ...
+
     @property
     @abstractmethod
     def claim(self) -> str:
         """What is claimed, in words."""
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The theorems that the claim takes on trust. `verify` checks all the rest."""
+        return ()
 
     @abstractmethod
     def verify(self) -> None:
@@ -221,6 +231,10 @@ class Implication(Certificate):
     certificate: Represents | NotRepresented
 
     @property
+    def imset(self) -> Imset:
+        return self.certificate.imset
+
+    @property
     def conclusion(self) -> CI:
         return self.certificate.statement
 
@@ -232,7 +246,7 @@ class Implication(Certificate):
     def claim(self) -> str:
         if self.holds:
             return f"the premises imply {self.conclusion}"
-        return f"{self.conclusion} does not follow by imsets; it may still hold in every distribution"
+        return f"{self.conclusion} does not follow by imsets, though it may follow for all distributions"
 
     def verify(self) -> None:
         total = sum_of(Term(1, premise) for premise in self.premises)

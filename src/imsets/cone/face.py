@@ -33,10 +33,10 @@ class Sum(NamedTuple):
     multiplier: int
     weights: dict[Elementary, int]
 
-    def absorb(self, change: dict[Elementary, int], origins: Origins) -> "Sum":
-        """Add a signed sum to enough copies of this one. It may be negative only on this one's closure."""
+    def absorb(self, change: dict[Elementary, int], origins: Origins, spare: int) -> "Sum":
+        """Add a signed sum, negative only on this one's closure, to copies of this one that leave `spare` of each."""
         weights = repay(change, origins)
-        copies = max([1, *(-weights.get(t, 0) // weight + 1 for t, weight in self.weights.items())])
+        copies = max([1, *(-((weights.get(t, 0) - spare) // weight) for t, weight in self.weights.items())])
         for t, weight in self.weights.items():
             weights[t] = weights.get(t, 0) + copies * weight
         return Sum(copies * self.multiplier, {t: weight for t, weight in weights.items() if weight})
@@ -65,7 +65,7 @@ class Position:
         """Return a sum for k·u − Σ u_t, over statements t in the closure of the given sum."""
         links = Counter(link for statement in statements for link in self.blocks.chain(statement))
         debts = {link: -count for link, count in links.items()}
-        return found.absorb(debts, derivations(found.weights, self.deadline, links))
+        return found.absorb(debts, derivations(found.weights, self.deadline, links), spare=0)
 
     def certificate(self, found: Sum) -> Structural:
         common = gcd(found.multiplier, *found.weights.values())
@@ -126,7 +126,8 @@ class Position:
             answer = self._beyond(known)
             if isinstance(answer, Witness):
                 return found, answer
-            found = found.absorb(answer, derivations(found.weights, self.deadline))
+            debts = [t for t, weight in answer.items() if weight < 0]
+            found = found.absorb(answer, derivations(found.weights, self.deadline, debts), spare=1)
 
     def _beyond(self, known: list[int]) -> dict[Elementary, int] | Witness:
         """Return a signed sum that is zero and is positive outside the `known` statements, or a witness against any.
@@ -137,12 +138,14 @@ class Position:
         inside = models.statements_in(known, self.n)
         outside = models.statements_in(models.difference(self.candidates, known), self.n)
         pivots = {t[2]: t for t in inside}
-        value: dict[int, Vector] = {}
+        value: list[Vector] = [{}] * (1 << self.n)
 
-        def form(statement: Elementary) -> Vector:
-            total: Vector = {}
-            for mask, sign in self._column(statement).items():
-                add_multiple(total, sign, value.get(mask, {}))
+        def form(statement: Elementary, sign: int = 1) -> Vector:
+            a, b, top = statement
+            total = value[top].copy()
+            add_multiple(total, -sign, value[top ^ 1 << a])
+            add_multiple(total, -sign, value[top ^ 1 << b])
+            add_multiple(total, sign, value[top ^ 1 << a ^ 1 << b])
             return total
 
         def distinct(statements: list[Elementary]) -> list[tuple[Elementary, Vector]]:
@@ -151,10 +154,10 @@ class Position:
             return [(t, dict(entries)) for entries, t in forms.items()]
 
         for mask in sorted(self.counts):
-            value[mask] = {key: -entry for key, entry in form(pivots[mask]).items()} if mask in pivots else {mask: 1}
+            value[mask] = form(pivots[mask], sign=-1) if mask in pivots else {mask: 1}
         answer = linear.positive_relation(distinct(outside), distinct(inside), self.deadline)
         if isinstance(answer, linear.Separator):
-            return self._extend([linear.dot(answer.function, value.get(mask, {})) for mask in range(1 << self.n)])
+            return self._extend([linear.dot(answer.function, entry) if entry else 0 for entry in value])
         rest: Vector = {}
         for t, weight in answer.items():
             add_multiple(rest, weight, self._column(t))

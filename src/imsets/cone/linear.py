@@ -4,6 +4,7 @@ By Farkas' lemma either some weights give the target, or some linear function is
 negative on the target. On a large problem the solver proposes one of the two, and integer arithmetic confirms it.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd, lcm
@@ -16,7 +17,7 @@ from imsets.cone.solver import Vector
 TOTAL = -1
 """A coordinate that is 1 on the vectors, so that raising a function there repairs its rounding."""
 
-_FEW_COLUMNS = 40
+_FEW_COLUMNS = 60
 _RHS = -1
 
 Name = TypeVar("Name")
@@ -34,7 +35,7 @@ class Separator(NamedTuple):
 
 
 def dot(function: Vector, vector: Vector) -> int:
-    return sum(function.get(key, 0) * value for key, value in vector.items())
+    return sum([function[key] * value for key, value in vector.items() if key in function])
 
 
 def add_multiple(vector: Vector, factor: int, other: Vector) -> None:
@@ -47,6 +48,39 @@ def add_multiple(vector: Vector, factor: int, other: Vector) -> None:
 
 
 def solve(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
+    """Solve without the columns that can't take part, and then make a separator non-negative on those too."""
+    kept, rounds = _presolve(columns, target)
+    answer = _solve([columns[j] for j in kept], target, deadline)
+    if isinstance(answer, Combination):
+        return Combination(answer.multiplier, {kept[j]: weight for j, weight in answer.weights.items()})
+    for key, sign, dropped in reversed(rounds):
+        shortfall = min(0, *(dot(answer.function, columns[j]) for j in dropped))
+        add_multiple(answer.function, -shortfall, {key: sign})
+    return answer
+
+
+def _presolve(columns: Sequence[Vector], target: Vector) -> tuple[list[int], list[tuple[int, int, list[int]]]]:
+    """Drop the columns that meet a coordinate where the target is 0 and nothing of the other sign can cancel them."""
+    meeting: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for j, column in enumerate(columns):
+        for key, value in column.items():
+            meeting[key, 1 if value > 0 else -1].add(j)
+    kept, rounds, queue = set(range(len(columns))), [], list(meeting)
+    for key, sign in queue:
+        if not target.get(key) and meeting[key, sign] and not meeting[key, -sign]:
+            dropped = list(meeting[key, sign])
+            rounds.append((key, sign, dropped))
+            kept.difference_update(dropped)
+            for j in dropped:
+                for other, value in columns[j].items():
+                    side = 1 if value > 0 else -1
+                    meeting[other, side].remove(j)
+                    if not meeting[other, side]:
+                        queue.append((other, -side))
+    return sorted(kept), rounds
+
+
+def _solve(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
     if len(columns) <= _FEW_COLUMNS:
         return simplex(columns, target, deadline)
     scale = max(map(abs, target.values()), default=0) // 10**6 + 1  # keeps huge values within floating point
@@ -77,7 +111,8 @@ def positive_relation(
 
     def reduced(row: Vector) -> Vector:
         deadline.check()
-        while (key := max(row.keys() & pivots.keys(), default=None)) is not None:
+        while shared := row.keys() & pivots.keys():
+            key = max(shared)
             eliminate(row, pivots[key], key)
         return {key: value for key, value in row.items() if key >= 0}
 

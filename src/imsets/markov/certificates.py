@@ -7,6 +7,7 @@ from enum import Enum
 
 import attrs
 
+from imsets.algebra.imset import Imset
 from imsets.algebra.statement import CI
 from imsets.cone.certificates import (
     Certificate,
@@ -35,6 +36,9 @@ class Category(Enum):
     """It is structural, and represents only some of them."""
     III = "iii"
     """It is not structural."""
+
+    def __repr__(self) -> str:
+        return f"Category.{self.name}"
 
 
 @attrs.frozen
@@ -68,6 +72,10 @@ class Verdict(Certificate):
     certificate: Structural | RefinedSum | NotRepresented | NotStructural
 
     @property
+    def imset(self) -> Imset:
+        return self.certificate.imset
+
+    @property
     def claim(self) -> str:
         return {
             Category.I: "category (i): the standard imset represents exactly the graph's m-separations",
@@ -77,7 +85,6 @@ class Verdict(Certificate):
 
     @property
     def rests_on(self) -> tuple[str, ...]:
-        """The theorems that the verdict takes on trust. `verify` checks all the rest."""
         if isinstance(self.certificate, RefinedSum):
             return NOTHING_MORE, REFINED_SUFFICES
         return () if self.category is Category.III else (NOTHING_MORE,)
@@ -118,6 +125,14 @@ class Comparison(Certificate):
 
     graph: ADMG
     certificate: Model | Verdict | Represents | NotRepresented | NotStructural
+
+    @property
+    def imset(self) -> Imset:
+        return self.certificate.imset
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        return self.certificate.rests_on
 
     @property
     def holds(self) -> bool:

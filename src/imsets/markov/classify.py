@@ -9,26 +9,26 @@ from contextlib import suppress
 from math import lcm
 from typing import NamedTuple
 
-from imsets.algebra.imset import Imset, as_imset
-from imsets.algebra.labels import spell_set
+from imsets.algebra.imset import Imset
 from imsets.algebra.statement import CI, Term
 from imsets.bits import families, models
 from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import NotRepresented, NotStructural, Structural, Witness
 from imsets.cone.face import COVER_BUDGET, Position, Sum
-from imsets.cone.questions import certify_model, certify_represents, checked
-from imsets.errors import CertificateError, GraphError
-from imsets.graphs.admg import ADMG, as_admg
-from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
+from imsets.cone.questions import checked
+from imsets.errors import CertificateError
+from imsets.graphs.admg import ADMG
+from imsets.graphs.pag import PAG
+from imsets.markov.certificates import Category, RefinedSum, Verdict
 from imsets.markov.pieces import Piece, split
 from imsets.markov.properties import refined_imset, refined_markov_property
-from imsets.markov.standard import standard_imset, with_fewer_heads
+from imsets.markov.standard import representative, standard_imset, with_fewer_heads
 
 _TAKEN_WHOLE = 9
 
 
-def classify(graph: ADMG, *, time_limit: float | None = None) -> Verdict:
+def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
     """Return the category of the graph's standard imset, with a certificate that has been checked.
 
     Raises `UndecidedError` when `time_limit` seconds pass first, and `LimitError` on a piece that is too large.
@@ -39,7 +39,7 @@ def classify(graph: ADMG, *, time_limit: float | None = None) -> Verdict:
     >>> print(*sorted(verdict.lost()), sep="; ")
     1 ⊥ 3; 1 ⊥ 4; 2 ⊥ 4; 2 ⊥ 5; 3 ⊥ 5
     """
-    graph, deadline = as_admg(graph), Deadline(time_limit)
+    graph, deadline = representative(graph), Deadline(time_limit)
     if len(graph.vertices) <= _TAKEN_WHOLE:
         return _by_cover(graph) or checked(_in_cone(graph, deadline))
     verdict = _by_pieces(graph, deadline, finely=True) or _by_pieces(graph, deadline, finely=False)
@@ -139,37 +139,3 @@ def _assemble(imset: Imset, ordered: ADMG, outcomes: dict[Piece, _Outcome], perf
         if perfect:
             total.update(dict.fromkeys(refined_markov_property(piece.graph), copies - 1))
     return Structural(imset, k, [Term(count, statement) for statement, count in total.items() if count])
-
-
-def certify_defines_model(imset: Imset, graph: ADMG, *, time_limit: float | None = None) -> Comparison:
-    """Prove that an imset represents exactly the graph's m-separations, or show where the two differ."""
-    graph = as_admg(graph)
-    own = as_imset(imset).margin(graph.vertices)
-    if own != imset:
-        raise GraphError(
-            f"the imset has vertices that the graph lacks: {spell_set({*imset.vertices} - {*own.vertices})}"
-        )
-    if own == standard_imset(graph):
-        return Comparison(graph, classify(graph, time_limit=time_limit))
-    deadline = Deadline(time_limit)
-    model = certify_model(own, time_limit=time_limit)
-    if isinstance(model, NotStructural):
-        return checked(Comparison(graph, model))
-    represented, separations, n = model.structural._closure(graph._ground), graph._bits.separations, len(own.vertices)
-    for extra in models.statements_in(models.difference(separations, represented), n)[:1]:
-        lost = CI._of(graph._ground, *models.triple_of(extra))
-        return checked(Comparison(graph, NotRepresented(model.structural, lost, model.witness)))
-    for extra in models.statements_in(models.difference(represented, separations), n)[:1]:
-        false = CI._of(graph._ground, *models.triple_of(extra))
-        return checked(Comparison(graph, certify_represents(own, false, time_limit=deadline.check())))
-    return checked(Comparison(graph, model))
-
-
-def defines_model(imset: Imset, graph: ADMG, *, time_limit: float | None = None) -> bool:
-    """Say whether an imset represents exactly the graph's m-separations.
-
-    >>> g = ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1")
-    >>> defines_model(standard_imset(g), g), defines_model(refined_imset(g), g)
-    (False, True)
-    """
-    return certify_defines_model(imset, graph, time_limit=time_limit).holds

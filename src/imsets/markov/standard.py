@@ -2,35 +2,52 @@
 
 from imsets.algebra.imset import Imset
 from imsets.bits.transforms import expand, invert_family
+from imsets.errors import LimitError
 from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.pag import PAG
 
 # Up to here, inverting all 2^n values at once beats listing the heads.
 _FEW_VERTICES = 10
+_FEW_HEADS = 2000
 
 
-def characteristic_imset(graph: ADMG) -> Imset:
+def representative(graph: ADMG | PAG) -> ADMG:
+    """Let a PAG stand in where only the equivalence class matters."""
+    return graph.to_mag() if isinstance(graph, PAG) else as_admg(graph)
+
+
+def with_fewer_heads(graph: ADMG) -> ADMG:
+    """Return an equivalent graph with as few arrowheads as possible. The equivalence is checked, not trusted."""
+    if graph.is_simple():
+        return graph
+    plain = graph.to_pag().to_mag()
+    return plain if plain.is_markov_equivalent(graph) else graph
+
+
+def characteristic_imset(graph: ADMG | PAG) -> Imset:
     """Return c_G, which is 1 on the parametrizing sets and on the empty set, and 0 elsewhere.
 
     >>> print(characteristic_imset(ADMG.parse("1 -> 3 <- 2")))
     δ∅ + δ{1} + δ{2} + δ{3} + δ{1,3} + δ{2,3} + δ{1,2,3}
     """
-    graph = as_admg(graph)
+    graph = representative(graph)
     return Imset._of(graph._ground, dict.fromkeys([0, *graph._parametrizing()], 1))
 
 
-def standard_imset(graph: ADMG) -> Imset:
+def standard_imset(graph: ADMG | PAG) -> Imset:
     """Return u_G, the Möbius inverse of c_G: δ_V − δ_∅ − Σ_{heads H} Σ_{W⊆H} (−1)^|H∖W| δ_{W ∪ tail(H)}.
 
     >>> print(standard_imset(ADMG.parse("a -> c <- b")))
     δ∅ − δ{a} − δ{b} + δ{a,b}
     """
-    graph = as_admg(graph)
+    graph = representative(graph)
     bits = graph._bits
     if bits.n <= _FEW_VERTICES:
         return Imset._of(graph._ground, invert_family(bits.missing, bits.n))
-    factors = [(head, tail, -1) for heads in bits.heads(bits.order) for head, tail, _ in heads]
+    try:
+        found = bits.heads(bits.order, limit=_FEW_HEADS + 4 * bits.n)
+    except LimitError:  # a bidirected star has 2^n heads, and its class holds a DAG
+        plain = with_fewer_heads(graph)._bits
+        found = plain.heads(plain.order)
+    factors = [(head, tail, -1) for heads in found for head, tail, _ in heads]
     return Imset._of(graph._ground, expand([(0, bits.everything, 1), (0, 0, -1), *factors], sign=-1))
-
-
-def with_fewer_heads(graph: ADMG) -> ADMG:
-    return graph

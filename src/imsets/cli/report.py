@@ -1,0 +1,73 @@
+"""A report of titled sections, whose long tables are cut."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+import attrs
+import click
+
+from imsets.algebra.labels import signed_sum
+from imsets.algebra.statement import Term
+
+Item = TypeVar("Item")
+
+_WIDTH = 100
+_TIE = "\0"  # a space at which no line breaks; labels are printable, so none holds it
+
+all_option = click.option("--all", "everything", is_flag=True, help="Don't cut long tables.")
+certificate_option = click.option("--certificate", metavar="FILE", help="Save the certificate as JSON.")
+time_limit_option = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0),
+    default=300,
+    show_default=True,
+    metavar="SECONDS",
+    help="Stop searching after this long, and say undecided.",
+)
+
+
+@attrs.frozen
+class Report:
+    everything: bool
+
+    def section(self, title: str, lines: Iterable[str]) -> None:
+        click.secho(title, bold=True)
+        for line in lines:
+            click.echo(f"  {line}" if self.everything or len(line) < 2 * _WIDTH else f"  {line[: 2 * _WIDTH]}…")
+        click.echo()
+
+    def cut(self, items: Sequence[Item], most: int, lay_out: Callable[[Sequence[Item]], list[str]]) -> list[str]:
+        """Lay out the first items, and say how many more there are."""
+        if self.everything or len(items) <= most:
+            return lay_out(items) if items else ["none"]
+        return [*lay_out(items[:most]), f"… and {len(items) - most:,} more (--all shows them)"]
+
+    def statements(self, statements: Sequence[object]) -> list[str]:
+        return self.cut(statements, 20, lambda shown: [str(statement) for statement in shown])
+
+    def terms(self, terms: Sequence[Term], start: str) -> list[str]:
+        pairs = [(term.coefficient, term.statement) for term in terms]
+        return self.sum(pairs, lambda statement: f"u⟨{statement}⟩", start)
+
+    def sum(self, terms: Sequence[tuple[int, Item]], write: Callable[[Item], str], start: str) -> list[str]:
+        def lay_out(shown: Sequence[tuple[int, Item]]) -> list[str]:
+            text = signed_sum((coefficient, write(item).replace(" ", _TIE)) for coefficient, item in shown)
+            text = text.replace(" + ", f" +{_TIE}").replace(" − ", f" −{_TIE}")
+            return flow(f"{start} = ".replace(" ", _TIE) + text, " " * (len(start) + 1))
+
+        return self.cut(terms, 40, lay_out) if terms else [f"{start} = 0"]
+
+
+def flow(text: str, indent: str = "") -> list[str]:
+    lines = textwrap.wrap(text, _WIDTH - 2, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)
+    return [line.replace(_TIE, " ") for line in lines]
+
+
+def listed(items: Iterable[object], separator: str = ", ") -> list[str]:
+    """Fill lines with items, and break none of them."""
+    return flow(separator.join(str(item).replace(" ", _TIE) for item in items))
+
+
+def multiple(multiplier: int) -> str:
+    return "u" if multiplier == 1 else f"{multiplier}u"

@@ -1,0 +1,54 @@
+"""`imsets verify`."""
+
+import sys
+
+import click
+
+from imsets.cli.common import Status, json_option, print_json
+from imsets.cli.report import flow, time_limit_option
+from imsets.cone.certificates import Implication, NotCombinatorial
+from imsets.errors import CertificateError
+from imsets.formats.certificates import parse_certificate
+from imsets.formats.files import decode, read_text, write_file
+from imsets.markov.certificates import Comparison, RefinedSum, Verdict
+
+
+@click.command()
+@click.argument("file")
+@click.option("--lean", metavar="OUT.lean", help="Also write a Lean 4 file that proves the claim.")
+@time_limit_option
+@json_option
+def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Status:
+    """Recheck a certificate in integer arithmetic, with no solver."""
+    proof = parse_certificate(decode(sys.stdin.buffer.read(), "standard input") if file == "-" else read_text(file))
+    try:
+        if isinstance(proof, NotCombinatorial):
+            proof.verify(time_limit=time_limit)
+        else:
+            proof.verify()
+    except CertificateError as fault:
+        if as_json:
+            print_json({"valid": False, "claim": proof.claim, "fault": str(fault)})
+        else:
+            click.echo(f"Rejected: {fault}.\nIt claimed: {proof.claim}.")
+        return Status.FALSE
+    if lean:
+        from imsets.formats.lean import to_lean
+
+        write_file(lean, to_lean(proof))
+    about: dict[str, str] = {}
+    if isinstance(proof, Verdict | Comparison | RefinedSum):
+        about["graph"] = str(proof.graph)
+    if isinstance(proof, Implication):
+        about["premises"] = "; ".join(map(str, proof.premises))
+    elif not isinstance(proof, Verdict):
+        about["imset"] = str(proof.imset)
+    if as_json:
+        print_json({"valid": True, "claim": proof.claim, **about, "rests_on": proof.rests_on})
+        return Status.DONE
+    click.echo(f"Verified: {proof.claim}.")
+    for name, text in about.items():
+        click.echo(f"  {name.capitalize()}: {text if len(text) < 400 else text[:400] + '… (--json shows all)'}")
+    for theorem in proof.rests_on:
+        click.echo("  " + "\n  ".join(flow(f"Rests on a theorem: {theorem}.", "  ")))
+    return Status.DONE

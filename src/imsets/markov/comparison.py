@@ -1,0 +1,50 @@
+"""Does a given imset define a graph's model?"""
+
+from imsets.algebra.imset import Imset, as_imset
+from imsets.algebra.labels import spell_set
+from imsets.algebra.statement import CI
+from imsets.bits import models
+from imsets.bits.limits import Deadline
+from imsets.cone.certificates import NotRepresented, NotStructural
+from imsets.cone.questions import certify_model, certify_represents, checked
+from imsets.errors import GraphError
+from imsets.graphs.admg import ADMG
+from imsets.graphs.pag import PAG
+from imsets.markov.certificates import Comparison
+from imsets.markov.classify import classify
+from imsets.markov.standard import representative, standard_imset
+
+
+def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> Comparison:
+    """Prove that an imset represents exactly the graph's m-separations, or show where the two differ."""
+    graph = representative(graph)
+    own = as_imset(imset).margin(graph.vertices)
+    if own != imset:
+        raise GraphError(
+            f"the imset has vertices that the graph lacks: {spell_set({*imset.vertices} - {*own.vertices})}"
+        )
+    if own == standard_imset(graph):
+        return Comparison(graph, classify(graph, time_limit=time_limit))
+    deadline = Deadline(time_limit)
+    model = certify_model(own, time_limit=time_limit)
+    if isinstance(model, NotStructural):
+        return checked(Comparison(graph, model))
+    represented, separations, n = model.structural._closure(graph._ground), graph._bits.separations, len(own.vertices)
+    for extra in models.statements_in(models.difference(separations, represented), n)[:1]:
+        lost = CI._of(graph._ground, *models.triple_of(extra))
+        return checked(Comparison(graph, NotRepresented(model.structural, lost, model.witness)))
+    for extra in models.statements_in(models.difference(represented, separations), n)[:1]:
+        false = CI._of(graph._ground, *models.triple_of(extra))
+        return checked(Comparison(graph, certify_represents(own, false, time_limit=deadline.check())))
+    return checked(Comparison(graph, model))
+
+
+def defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> bool:
+    """Say whether an imset represents exactly the graph's m-separations.
+
+    >>> from imsets import refined_imset
+    >>> g = ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1")
+    >>> defines_model(standard_imset(g), g), defines_model(refined_imset(g), g)
+    (False, True)
+    """
+    return certify_defines_model(imset, graph, time_limit=time_limit).holds
