@@ -1,0 +1,82 @@
+"""`imsets census`: count the Markov equivalence classes on N vertices, by category."""
+
+from math import comb
+from typing import TYPE_CHECKING
+
+import attrs
+import click
+
+from imsets.cli.common import Status, json_option, print_json, table
+
+if TYPE_CHECKING:
+    from imsets.lab.census import Census
+
+
+@click.command()
+@click.argument("n", type=click.IntRange(min=0))
+@click.option("--max-edges", type=click.IntRange(min=0), metavar="E", help="Take the graphs with at most E edges.")
+@click.option(
+    "--folder",
+    "--resume",
+    metavar="DIR",
+    help="Save finished shards here, and resume from those already here. [default: census-N, from 7 vertices up]",
+)
+@click.option("--certificates", metavar="DIR", help="Write each class outside category (i) here, with its certificate.")
+@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="J", help="Use J processes. [default: every core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the shards on the Dask cluster with this scheduler.")
+@json_option
+def census(
+    n: int,
+    max_edges: int | None,
+    folder: str | None,
+    certificates: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> Status:
+    """Classify every class of MAGs on N vertices.
+
+    Markov equivalence classes are counted up to relabelling, with those that hold a simple MAG, those that hold a
+    DAG, and those in each category. N is at most 8. After an interruption, the same command goes on from the last
+    finished shard.
+    """
+    from imsets.lab.census import MAX_QUICK_VERTICES, census
+    from imsets.lab.enumeration import require_size
+    from imsets.lab.shards import ShardFolder, make_folder
+
+    require_size(n, "the census")
+    if folder is None and n > MAX_QUICK_VERTICES:
+        folder = f"census-{n}"
+        click.echo(f"imsets: finished shards are kept in {folder}; --folder names another place", err=True)
+    if certificates is not None:  # fail before the long run, and leave a folder from another run untouched
+        if folder is not None:
+            ShardFolder(folder, n)
+        make_folder(certificates)
+    found = census(n, max_edges=max_edges, folder=folder, jobs=jobs, scheduler=scheduler, progress=True)
+    if certificates is not None:
+        found.save_certificates(certificates, jobs=jobs, scheduler=scheduler, progress=True)
+    if as_json:
+        print_json(_report(found))
+    else:
+        click.echo("\n".join(_lines(found)))
+    return Status.DONE
+
+
+def _report(found: "Census") -> dict[str, object]:
+    return {
+        "vertices": found.vertices,
+        "max_edges": found.max_edges,
+        **attrs.asdict(found.total),
+        "connected": attrs.asdict(found.connected),
+        "by_edges": dict(enumerate(map(attrs.asdict, found.by_edges))),
+        "connected_by_edges": dict(enumerate(map(attrs.asdict, found.connected_by_edges))),
+    }
+
+
+def _lines(found: "Census") -> list[str]:
+    bound = f" with at most {found.max_edges} edges" if found.max_edges < comb(found.vertices, 2) else ""
+    rows = [*enumerate(found.by_edges), ("all", found.total), ("connected", found.connected)]
+    cells = [[name, *(f"{count:,}" for count in attrs.astuple(counts))] for name, counts in rows]
+    heading = ["edges", "classes", "simple", "DAG", "(i)", "(ii)", "(iii)"]
+    title = f"Markov equivalence classes of MAGs on {found.vertices} vertices{bound}, up to relabelling"
+    return [title, "", *table([heading, *cells], ">" * len(heading))]
