@@ -130,7 +130,7 @@ def _generating_cover(graph: BitGraph, deadline: Deadline, steps: float) -> list
             for v in vertices:
                 supersets &= has[v]
             splits = [((a, b), tops & supersets) for (a, b), tops in choices.items() if a in vertices and b in vertices]
-        for pair, tops in [split for split in splits if split[1]][:1]:
+        for pair, tops in [(pair, tops) for pair, tops in splits if tops][:1]:
             stack += [choices | {pair: choices[pair] ^ tops}, choices | {pair: tops}]
     return None if stack else []
 
