@@ -1,0 +1,19 @@
+"""What a reader finds in a text, before it is checked as a graph."""
+
+from typing import NamedTuple
+
+from imsets.algebra.labels import Vertex
+from imsets.graphs.admg import ADMG
+from imsets.graphs.notation import Edge
+from imsets.graphs.pag import PAG
+
+Graph = ADMG | PAG
+
+
+class Listing(NamedTuple):
+    """The `vertices` include the `latent` ones. `kind` is None unless the text says what it holds."""
+
+    vertices: tuple[Vertex, ...]
+    edges: list[Edge]
+    latent: frozenset[Vertex] = frozenset()
+    kind: type[Graph] | None = None
