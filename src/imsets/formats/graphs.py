@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 import attrs
 
@@ -18,7 +18,7 @@ from imsets.graphs.matrices import CODINGS
 from imsets.graphs.notation import Mark, parse_edges, write_edges
 from imsets.graphs.pag import PAG
 
-Kind = TypeVar("Kind", bound=Graph)
+Kind = TypeVar("Kind", ADMG, PAG)
 
 
 class _Format(NamedTuple):
@@ -108,7 +108,7 @@ def read_source(path: PathLike, format: str | None = None, kind: type[Graph] | N
 def parse_graph(text: str, format: str | None = None) -> Graph: ...
 @overload
 def parse_graph(text: str, format: str | None = None, *, kind: type[Kind]) -> Kind: ...
-def parse_graph(text: str, format: str | None = None, *, kind: type[Graph] | None = None) -> Graph:
+def parse_graph(text: str, format: str | None = None, *, kind: type[Any] | None = None) -> Graph:
     """Read a graph from text, and project out the vertices that are marked as latent.
 
     The formats "text", "dagitty", "tetrad", "dot" and "json" are recognised. A matrix needs its coding named as the
@@ -125,7 +125,7 @@ def parse_graph(text: str, format: str | None = None, *, kind: type[Graph] | Non
 def read_graph(path: PathLike, format: str | None = None) -> Graph: ...
 @overload
 def read_graph(path: PathLike, format: str | None = None, *, kind: type[Kind]) -> Kind: ...
-def read_graph(path: PathLike, format: str | None = None, *, kind: type[Graph] | None = None) -> Graph:
+def read_graph(path: PathLike, format: str | None = None, *, kind: type[Any] | None = None) -> Graph:
     """Read a graph from a UTF-8 file, as `parse_graph` reads it from text."""
     return read_source(path, format, kind).graph
 

@@ -22,7 +22,7 @@ def _cell(vertex: Vertex) -> str:
 
 def _number(cell: str) -> float | None:
     try:
-        number = float(cell.replace("−", "-").replace(",", "."))
+        number = float(cell.replace("−", "-"))
     except ValueError:
         return None
     return int(number) if number.is_integer() else number
@@ -49,6 +49,8 @@ def read(text: str, coding: str) -> Listing:
     if re.match(r"\s*\[\s*\[", text):  # as Python and NumPy print one
         text = re.sub(r"\][\s,]*\[", "\n", text.replace(",", " ")).replace("[", "").replace("]", "")
     rows, names = _rows(text), None
+    while len(rows) > 1 and len(rows[0][1]) == 1 and len(rows[-1][1]) > 2:  # a title
+        del rows[0]
     if rows and (None in map(_number, rows[0][1]) or len(rows) == len(rows[0][1]) + 1):
         line, header = rows.pop(0)
         if len(header) not in (len(rows), len(rows) + 1):

@@ -361,6 +361,11 @@ class ADMG:
     def __str__(self) -> str:
         return write_edges(self.vertices, self._edges())
 
+    def _repr_svg_(self) -> str | None:
+        from imsets.formats.drawing import notebook_svg
+
+        return notebook_svg(self)
+
 
 def as_admg(value: object) -> ADMG:
     if not isinstance(value, ADMG):

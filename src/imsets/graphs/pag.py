@@ -188,6 +188,11 @@ class PAG:
     def __str__(self) -> str:
         return write_edges(self.vertices, self._edges())
 
+    def _repr_svg_(self) -> str | None:
+        from imsets.formats.drawing import notebook_svg
+
+        return notebook_svg(self)
+
 
 def _marks_of(ground: Ground, edges: list[Edge]) -> BitPAG:
     at, adjacent = ground.position, [0] * len(ground)

@@ -1,0 +1,76 @@
+"""Layout and rendering by Graphviz."""
+
+import shutil
+import subprocess
+
+from imsets.bits.limits import require_items
+from imsets.errors import ImsetsError
+from imsets.formats.dot import arrow_attributes, braces, bracket, shown
+from imsets.formats.pictures import COLOURS, Picture
+
+MAX_DRAWN = 5_000
+# The layered layout routes edges around nodes, which takes minutes on larger graphs.
+_MAX_LAYERED_EDGES = 200
+# A few bidirected edges look best inside a layer. Many would be bundled into one stroke.
+_MAX_LEVEL_EDGES = 6
+
+
+class GraphvizError(ImsetsError):
+    """Graphviz is missing, or has failed."""
+
+
+def _layout(picture: Picture) -> dict[str, object]:
+    if len(picture.arrows) > _MAX_LAYERED_EDGES:
+        return {"layout": "sfdp", "overlap": "prism", "outputorder": "edgesfirst"}
+    # Among bidirected edges, up and down mean nothing. A short path of them still looks best as one layer.
+    if 4 * picture.bidirected > 3 * len(picture.arrows) >= 3 * min(len(picture.nodes), _MAX_LEVEL_EDGES + 1):
+        springs = {"start": "regular", "epsilon": "0.0000001", "maxiter": 2000, "normalize": 360}
+        return {"layout": "neato", "overlap": "scale", "splines": "true", **springs}
+    return {"layout": "dot", "nodesep": 0.3 if picture.boxed else 0.6, "ranksep": 0.3 if picture.boxed else 0.5}
+
+
+def source(picture: Picture, marks: bool = True) -> str:
+    """Return the picture as DOT, without `marks` for a layout alone. A name appears only as a node's label."""
+    font = {"fontname": '"Helvetica,Arial,sans-serif"', "fontcolor": f'"#{COLOURS["ink"]}"'}
+    if picture.boxed:
+        shape = {"shape": "box", "style": '"rounded,filled"', "width": 0.45, "height": 0.35, "margin": '"0.1,0.04"'}
+    else:
+        shape = {"shape": "ellipse", "style": "filled", "width": 0.45, "height": 0.45, "margin": 0.03}
+    length = max(1.1, 0.9 * len(picture.arrows) / max(len(picture.nodes), 1))  # of a spring, in inches
+    lines = [
+        "graph" + bracket(_layout(picture) | {"pad": 0.1}),
+        "node" + bracket(font | shape | {"fontsize": 13, "color": font["fontcolor"], "fillcolor": "white"}),
+        "edge" + bracket(font | {"fontsize": 11, "arrowsize": 0.8, "penwidth": 1.3, "len": f"{length:.2f}"}),
+        *(f"{place} [label={shown(label.text)}]" for place, label in enumerate(picture.nodes)),
+    ]
+    level = picture.bidirected <= _MAX_LEVEL_EDGES
+    for place, arrow in enumerate(picture.arrows):
+        attributes = arrow_attributes(arrow.at_a, arrow.at_b) if marks else {"dir": "none", "id": str(place)}
+        attributes["color"] = f'"#{COLOURS[arrow.colour]}"'
+        if arrow.colour == "bidirected" and level:
+            attributes["minlen"] = "0"
+        if arrow.is_dashed:
+            attributes |= {"style": "dashed", "penwidth": "1"}
+        if arrow.label:
+            attributes |= {"label": shown(f" {arrow.label.text} "), "fontcolor": attributes["color"]}
+        lines.append(f"{arrow.a} -> {arrow.b}{bracket(attributes)}")
+    return braces("digraph", (f"{line};" for line in lines))
+
+
+def run(picture: Picture, *options: str, marks: bool = True) -> bytes:
+    size = len(picture.nodes) + len(picture.arrows)
+    require_items(size, "vertices and edges to lay out", "draw a subgraph, or ask for the format dot", MAX_DRAWN)
+    program = shutil.which("dot")
+    if program is None:
+        raise GraphvizError(
+            "drawing needs Graphviz, and its program dot is not on the PATH. Install it with 'apt install graphviz', "
+            "'brew install graphviz' or 'conda install graphviz', or from https://graphviz.org/download/. "
+            "The format dot works without it."
+        )
+    try:
+        done = subprocess.run([program, *options], input=source(picture, marks).encode(), capture_output=True)
+    except OSError as error:
+        raise GraphvizError(f"can't run Graphviz's {program}: {error.strerror}") from None
+    if done.returncode or not done.stdout:
+        raise GraphvizError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip() or 'it gave no picture'}")
+    return done.stdout
