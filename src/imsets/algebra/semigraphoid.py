@@ -16,9 +16,10 @@ from imsets.algebra.statement import CI, as_statement, as_statements
 from imsets.bits import models
 from imsets.bits.exchanges import Exchange, Origins, derivations
 from imsets.bits.families import close, containing
-from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_items
+from imsets.bits.limits import MAX_CONE_VERTICES, MAX_ITEMS, Deadline, require_items
 from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import atoms, image, members
+from imsets.errors import LimitError
 
 # Up to here a breadth-first search, which gives shorter derivations, is quick.
 _FEW_VERTICES = 8
@@ -87,7 +88,11 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
         return proof.derivation(conclusion)
     sources, goals = [link for triple in known for link in links(triple)], links(goal)
     search = _retraced if _FEW_VERTICES < len(blocks) <= MAX_CONE_VERTICES else derivations
-    origins = search(sources, deadline, goals)
+    try:
+        origins = search(sources, deadline, goals)
+    except LimitError:
+        advice = "leave out premises that play no part, or for a graph's model use derive_separation()"
+        raise LimitError(f"the search passed its limit of {MAX_ITEMS:,} statements; {advice}") from None
     if not all(link in origins for link in goals):
         return None
     needed, exchanges = set(goals), []

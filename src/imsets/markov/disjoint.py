@@ -7,6 +7,7 @@ So it is enough to search the exact covers by elementary m-separations for one w
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 
 from imsets.algebra.labels import Vertex
 from imsets.algebra.statement import CI
@@ -14,19 +15,19 @@ from imsets.bits import families, models
 from imsets.bits.graph import BitGraph
 from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 from imsets.bits.models import Elementary, Triple
-from imsets.bits.sets import members
+from imsets.bits.sets import maximal, members
 from imsets.cone.certificates import Structural
+from imsets.errors import LimitError, UndecidedError
 from imsets.graphs.admg import ADMG, as_admg
-from imsets.markov.certificates import Category
+from imsets.markov.certificates import Category, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.pieces import split
 from imsets.markov.properties import refined_markov_property, refined_triples
 from imsets.markov.standard import with_fewer_heads
 
 _TAKEN_WHOLE = 7
-# The steps that each search gets before a costlier one starts.
 _GREEDY_STEPS = 200
-_STEPS_BEFORE_SOLVER = 300
+_OBSTACLES_TRIED = 200
 
 Choices = dict[tuple[int, int], int]
 """For each pair a > b that is not adjacent, the family of the tops abC that its one statement may still have."""
@@ -42,12 +43,13 @@ def disjoint_markov_property(graph: ADMG, *, time_limit: float | None = None) ->
     >>> disjoint_markov_property(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1")) is None
     True
     """
-    graph, deadline = with_fewer_heads(as_admg(graph)), Deadline(time_limit)
-    if not _overlaps(graph._bits):
-        return refined_markov_property(graph)
+    graph, deadline = as_admg(graph), Deadline(time_limit)
+    with suppress(LimitError):  # an equivalent graph may have few enough heads
+        if not _overlaps(graph._bits):
+            return refined_markov_property(graph)
     if len(graph.vertices) <= _TAKEN_WHOLE:
         return _search(graph, deadline)
-    return _by_pieces(graph, deadline, finely=True)
+    return _by_pieces(with_fewer_heads(graph), deadline, finely=True)
 
 
 def _overlaps(graph: BitGraph) -> bool:
@@ -69,12 +71,23 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> tuple[CI, ...] 
     for part, entry in sorted(pieces, key=lambda piece: len(piece.graph.vertices)):
         if not _overlaps(part._bits):
             continue
+        if len(part.vertices) > _TAKEN_WHOLE and _has_small_obstacle(graph, entry.left, deadline):
+            return None
         if (statements := _search(part, deadline)) is None:
-            settled = not entry.given or classify(graph, time_limit=deadline.check()).category is not Category.I
+            settled = not entry.given or _verdict(graph, deadline).category is not Category.I
             return None if settled else _by_pieces(graph, deadline, finely=False)
         solved |= entry.left
         found += [entry, *statements] if entry.right else statements
     return (*(statement for statement in refined_markov_property(ordered) if not statement.left <= solved), *found)
+
+
+def _has_small_obstacle(graph: ADMG, block: Iterable[Vertex], deadline: Deadline) -> bool:
+    """Say whether the ancestors of some head in the block make a small graph with no disjoint property."""
+    bits, inside = graph._bits, graph._mask(block)
+    scopes = (bits.ancestors(head) for heads in bits.heads(bits.order) for head, _, _ in heads if head & inside)
+    small = maximal(scope for scope in scopes if scope.bit_count() <= _TAKEN_WHOLE)[:_OBSTACLES_TRIED]
+    parts = (graph.subgraph(graph._ground.ordered(scope)) for scope in small)
+    return any(_overlaps(part._bits) and _search(part, deadline) is None for part in parts)
 
 
 def _search(graph: ADMG, deadline: Deadline) -> tuple[CI, ...] | None:
@@ -85,9 +98,10 @@ def _search(graph: ADMG, deadline: Deadline) -> tuple[CI, ...] | None:
     deadline.check()
     greedy = families.exact_cover(bits.missing, bits.separations, families.containing(bits.n), _GREEDY_STEPS)
     generates = models.closure(greedy, bits.n) == bits.separations
-    cover = greedy if generates else _generating_cover(bits, deadline, _STEPS_BEFORE_SOLVER)
+    # The short search gets about as long as the solver would take.
+    cover = greedy if generates else _generating_cover(bits, deadline, 2 << bits.n)
     if cover is None:
-        verdict = classify(graph, time_limit=deadline.check())
+        verdict = _verdict(graph, deadline)
         if verdict.category is not Category.I:
             return None
         if isinstance(proof := verdict.certificate, Structural) and proof.multiplier == 1:
@@ -95,6 +109,14 @@ def _search(graph: ADMG, deadline: Deadline) -> tuple[CI, ...] | None:
         else:
             cover = _generating_cover(bits, deadline, math.inf)
     return tuple(CI._of(graph._ground, *triple) for triple in _merged(cover)) if cover else None
+
+
+def _verdict(graph: ADMG, deadline: Deadline) -> Verdict:
+    try:
+        return classify(graph, time_limit=deadline.check())
+    except UndecidedError:
+        deadline.check()  # to name the caller's limit, and not what was left of it
+        raise
 
 
 def _generating_cover(graph: BitGraph, deadline: Deadline, steps: float) -> list[Elementary] | None:
