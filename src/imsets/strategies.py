@@ -16,19 +16,22 @@ from hypothesis import strategies as st
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex
-from imsets.algebra.statement import CI
+from imsets.algebra.statement import CI, Term
 from imsets.bits.models import Triple, imset_of
-from imsets.bits.sets import mask_of, members
+from imsets.bits.sets import mask_of
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.admg import ADMG, Head, as_admg, as_member
+from imsets.graphs.pag import PAG
 from imsets.graphs.sampling import as_count, simple_part
 
 __all__ = [
     "admgs",
     "bidirected_graphs",
     "dags",
+    "equivalent_mags",
     "imsets",
     "mags",
+    "pags",
     "simple_mags",
     "statements",
     "structural_imsets",
@@ -37,6 +40,13 @@ __all__ = [
 
 _USUAL_VERTICES = 7
 _MOST_FORCED_EDGES = 200  # Hypothesis gives up on an example that takes too many choices
+
+_seldom_zero = st.integers(0, 63)
+
+# Half of this sum is structural and not combinatorial (Hemmecke, Morton, Shiu, Sturmfels and Wienand 2008).
+_TWICE_HEMMECKE = (
+    "1:2|5 1:2|45 1:3|4 1:3|45 1:4|3 1:4|23 1:5|2 1:5|23 2:3|4 2:3|5 2:5|13 2:5|14 3:4|12 3:4|15 4:5|2 4:5|3"
+)
 
 # Two places in a topological order, and whether the edge is bidirected. One place twice stands for a lone vertex.
 _Edge = tuple[int, int, bool]
@@ -92,7 +102,7 @@ def _graphs(draw: st.DrawFn, least: int, most: int, kinds: tuple[bool, ...]) -> 
     edge = st.tuples(place, place, st.sampled_from(kinds))
     edges = draw(st.lists(edge, min_size=forced, max_size=n // 3 if shape else None))
     if shape:  # an edge is seldom left out, but shrinking can drop any
-        edges += [(a, b, both) for a, b, both in shape[0](min(n, shape[2])) if draw(st.integers(0, 31))]
+        edges += [(a, b, both) for a, b, both in shape[0](min(n, shape[2])) if draw(_seldom_zero)]
     places = {end for a, b, _ in edges for end in (a, b)}
     places.update([v for v in range(least) if v not in places][: max(0, least - len(places))])
     at = dict(zip(sorted(places), draw(st.permutations(range(len(places)))), strict=True))
@@ -131,6 +141,41 @@ def bidirected_graphs(*, min_vertices: int = 1, max_vertices: int | None = None)
     return _graphs(*_bounds(min_vertices, max_vertices), (True,))
 
 
+def pags(*, min_vertices: int = 1, max_vertices: int | None = None) -> st.SearchStrategy[PAG]:
+    """Generate the PAGs of Markov equivalence classes."""
+    return admgs(min_vertices=min_vertices, max_vertices=max_vertices).map(ADMG.to_pag)
+
+
+def equivalent_mags(graph: ADMG | PAG) -> st.SearchStrategy[ADMG]:
+    """Generate the MAGs that are Markov equivalent to a graph. They shrink to `graph.to_mag()`."""
+    return _walks(as_member(graph).to_mag())
+
+
+@st.composite
+def _walks(draw: st.DrawFn, mag: ADMG) -> ADMG:
+    """Change one edge mark at a time, inside the class. That joins any two members (Zhang and Spirtes 2005)."""
+    pairs = [*mag._bits.directed, *mag._bits.bidirected]
+    ends = pairs + [(b, a) for a, b in pairs]
+    if not ends:
+        return mag
+    forced = draw(st.integers(0, min(2 * len(ends), _MOST_FORCED_EDGES)))
+    for start in draw(st.lists(st.integers(0, len(ends) - 1), min_size=forced)):
+        mag = next(filter(None, (_with_mark_changed(mag, *end) for end in ends[start:] + ends[:start])), mag)
+    return mag
+
+
+def _with_mark_changed(mag: ADMG, a: int, b: int) -> ADMG | None:
+    """Turn a → b into a ↔ b or back, if that gives an equivalent MAG."""
+    bits = mag._bits
+    into_b = bits.parents[b] | bits.siblings[b]
+    # The quick conditions: whatever points into a must point into b, and a parent of a must be a parent of b.
+    if not into_b >> a & 1 or bits.parents[a] & ~bits.parents[b] or bits.siblings[a] & ~into_b & ~(1 << b):
+        return None
+    directed, bidirected = {*bits.directed} ^ {(a, b)}, {*bits.bidirected} ^ {(min(a, b), max(a, b))}
+    changed = ADMG._of(mag._ground, directed, bidirected)
+    return changed if changed.is_ancestral() and changed.is_markov_equivalent(mag) else None
+
+
 def topological_orders(graph: ADMG) -> st.SearchStrategy[tuple[Vertex, ...]]:
     """Generate the orders in which each vertex comes after its parents. They shrink to `graph.topological_order()`."""
     return _orders(as_admg(graph))
@@ -138,12 +183,7 @@ def topological_orders(graph: ADMG) -> st.SearchStrategy[tuple[Vertex, ...]]:
 
 @st.composite
 def _orders(draw: st.DrawFn, graph: ADMG) -> tuple[Vertex, ...]:
-    order, left = [], graph._bits.everything
-    while left:
-        vertex = draw(st.sampled_from([v for v in members(left) if not graph._bits.parents[v] & left]))
-        order.append(graph.vertices[vertex])
-        left ^= 1 << vertex
-    return tuple(order)
+    return ADMG(draw(st.permutations(graph.vertices)), graph.directed).topological_order()
 
 
 def _grounds(vertices: Iterable[Vertex] | None, least: int, most: int | None, floor: int) -> st.SearchStrategy[Ground]:
@@ -209,13 +249,21 @@ def structural_imsets(
 def _structural_imsets(draw: st.DrawFn, ground: Ground) -> Imset:
     """Draw k·u as a sum, and divide."""
     n = len(ground)
-    terms = st.tuples(st.integers(1, 3), _triples(n, elementary=True) | _triples(n, elementary=False))
-    values = imset_of(draw(st.lists(terms))) if n >= 2 else {}
+    terms: list[tuple[int, Triple]] = []
+    if n >= 5 and draw(st.integers(0, 2)) == 2:
+        places = Ground(draw(st.permutations(range(1, n + 1))))
+        terms = [(1, CI.parse(text)._on(places)) for text in _TWICE_HEMMECKE.split() if draw(_seldom_zero)]
+    elif n >= 2:
+        terms = draw(st.lists(st.tuples(st.integers(1, 3), _triples(n, True) | _triples(n, False))))
+    values = imset_of(terms)
     common = gcd(*values.values()) or 1
     k = draw(st.sampled_from([k for k in range(1, common + 1) if common % k == 0]))
     return Imset._of(ground, {mask: value // k for mask, value in values.items()})
 
 
 st.register_type_strategy(ADMG, admgs())
+st.register_type_strategy(PAG, pags())
+st.register_type_strategy(Head, admgs().flatmap(lambda graph: st.sampled_from(graph.heads())))
 st.register_type_strategy(CI, statements())
+st.register_type_strategy(Term, st.builds(Term, st.integers(), statements()))
 st.register_type_strategy(Imset, imsets())

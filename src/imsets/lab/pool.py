@@ -1,6 +1,7 @@
 """Independent tasks, run in this process, on the local cores or on a Dask cluster."""
 
 import os
+import pickle
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
@@ -9,6 +10,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from imsets.errors import InputError, UndecidedError
+from imsets.lab.workers import Workers, pack
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -62,8 +64,6 @@ def run_tasks(
 
 @contextmanager
 def _cores(function: Callable[[Any], Any], count: int) -> Iterator[_Pool]:
-    from imsets.lab.workers import Workers
-
     workers = Workers(function, count)
     try:
         yield workers.submit, lambda: 2 * count
@@ -80,6 +80,7 @@ def _cluster(function: Callable[[Any], Any], address: str, jobs: int | None) -> 
     if not isinstance(address, str) or not address:
         raise InputError(f"a scheduler is an address such as 'tcp://host:8786', not {address!r}")
     dask: Any = distributed
+    packed = pack(function)
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -99,7 +100,10 @@ def _cluster(function: Callable[[Any], Any], address: str, jobs: int | None) -> 
             warnings.warn(f"the Dask scheduler at {address} has no workers yet; waiting for one", stacklevel=1)
         executor = client.get_executor(pure=False)
         try:
-            yield lambda task: executor.submit(function, task), width
+            # As bytes, Dask doesn't look inside a task for work of its own, and the scheduler loads none of it.
+            yield lambda task: executor.submit(lambda f, x: pickle.loads(f)(pickle.loads(x)), packed, pack(task)), width
+        except ModuleNotFoundError as error:
+            raise InputError(f"the Dask workers need the same packages as this process: {error}") from error
         except CancelledError:
             raise lost from None
         except dask.KilledWorker:

@@ -4,6 +4,7 @@
 interpreter that reads pickled tasks from one pipe and writes the results to another.
 """
 
+import atexit
 import contextlib
 import ctypes
 import os
@@ -15,14 +16,16 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from queue import SimpleQueue
 from typing import IO, Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped, unused-ignore]
 
 from imsets.errors import InputError, UndecidedError
 
 _START = "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; from imsets.lab.workers import serve; serve()"
+_READY = b"imsets worker ready\n"
 _PR_SET_PDEATHSIG = 1
 
 
@@ -43,56 +46,69 @@ class Workers:
     """Up to `count` processes that apply one function. A thread starts each when it is needed, and feeds it."""
 
     def __init__(self, function: Callable[[Any], Any], count: int) -> None:
-        self._function = pack(function)
-        self._threads = ThreadPoolExecutor(count)
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}
-        self._lock = threading.Lock()
+        self._function, self._count = pack(function), count
+        self._tasks: SimpleQueue[tuple[bytes, Future[Any]] | None] = SimpleQueue()
+        self._threads: list[threading.Thread] = []
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._starting = threading.Lock()
         self._killed = False
-        # Threads are joined before `atexit` runs, so a generator that was left open would hold up the exit.
-        threading._register_atexit(self.kill)  # type: ignore[attr-defined]
+        atexit.register(self.kill)  # for a generator that is left open
 
     def submit(self, task: object) -> Future[Any]:
-        return self._threads.submit(self._run, pack(task))
+        future: Future[Any] = Future()
+        self._tasks.put((pack(task), future))
+        if len(self._threads) < self._count:
+            thread = threading.Thread(target=self._feed, daemon=True)
+            thread.start()
+            self._threads.append(thread)
+        return future
 
     def kill(self) -> None:
-        with self._lock:
-            self._killed, self._function = True, b""
-        for process in self._processes.values():
-            process.kill()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        atexit.unregister(self.kill)
+        with self._starting:
+            self._killed = True
         while self._processes:
-            with contextlib.suppress(OSError), self._processes.popitem()[1] as process:
-                process.wait()
+            self._processes.pop().kill()
+            self._tasks.put(None)
+        while self._threads:
+            self._threads.pop().join(timeout=1)
 
-    def _run(self, task: bytes) -> Any:
-        messages = [task]
-        with self._lock:
+    def _start(self) -> subprocess.Popen[bytes]:
+        with self._starting:
             if self._killed:
-                return None
-            if threading.get_ident() not in self._processes:
-                messages.insert(0, self._function)
-                # In a session of its own, a worker leaves Ctrl-C to its parent.
-                self._processes[threading.get_ident()] = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    start_new_session=True,
-                )
-            process = self._processes[threading.get_ident()]
-        assert process.stdin and process.stdout
+                raise EOFError
+            command = [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
+            # In a session of its own, a worker leaves Ctrl-C to its parent.
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+            self._processes.append(process)
+            return process
+
+    def _feed(self) -> None:
+        job = None
         try:
-            for message in messages:
-                _send(message, process.stdin)
-            reply = pickle.load(process.stdout)
+            with self._start() as process:
+                assert process.stdin and process.stdout
+                for line in process.stdout:  # what the interpreter printed as it started is skipped
+                    if line.endswith(_READY):
+                        break
+                _send(self._function, process.stdin)
+                while job := self._tasks.get():
+                    _send(job[0], process.stdin)
+                    _settle(job[1], pickle.load(process.stdout))
         except (OSError, EOFError, pickle.UnpicklingError):
-            status = process.wait()
-            raise UndecidedError(
-                f"a worker process died with status {status}; if memory ran out, use fewer jobs"
-            ) from None
+            if not self._killed and (job := job or self._tasks.get()):
+                job[1].set_exception(UndecidedError("a worker process died; if memory ran out, use fewer jobs"))
+
+
+def _settle(future: Future[Any], reply: bytes) -> None:
+    try:
         result, error = pickle.loads(reply)
-        if error is not None:
-            raise error
-        return result
+    except Exception as failure:
+        result, error = None, failure
+    if error is None:
+        future.set_result(result)
+    else:
+        future.set_exception(error)
 
 
 def _die_with(parent: int) -> None:
@@ -112,6 +128,8 @@ def serve() -> None:
     os.dup2(2, 1)  # what a task prints goes to standard error
     sys.stdout = sys.stderr
     with contextlib.suppress(EOFError, BrokenPipeError):
+        results.write(_READY)  # no task is sent before the worker is tied to its parent's life
+        results.flush()
         packed, function = pickle.load(tasks), None
         while True:
             task = pickle.load(tasks)

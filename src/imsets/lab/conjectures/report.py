@@ -1,0 +1,122 @@
+"""What a check found, and what it covered."""
+
+from enum import Enum
+from typing import Any
+
+import attrs
+
+from imsets.algebra.labels import printable, spell
+from imsets.graphs.admg import ADMG
+from imsets.lab.conjectures.trial import Case, Outcome
+
+
+class Extent(Enum):
+    """How a group of cases was chosen."""
+
+    EXHAUSTED = "exhausted"
+    """Every case was tried."""
+    PARTIAL = "partial"
+    """The cases were tried in order, but not to the end."""
+    SAMPLED = "sampled"
+    """The cases were random."""
+
+
+@attrs.frozen
+class Coverage:
+    """The cases tried on one number of vertices, or with `vertices=None` those of your own iterable or strategy."""
+
+    extent: Extent = attrs.field(converter=Extent)
+    vertices: int | None
+    tried: int
+    skipped: int = 0
+    """How many of those did not meet the precondition."""
+    undecided: int = 0
+    """How many of those raised `UndecidedError`."""
+    edges: int | None = None
+    """In a partial group, every case with at most this many edges was tried."""
+
+    def __str__(self) -> str:
+        cases = _count(self.tried, "case", "cases")
+        text = {
+            Extent.EXHAUSTED: f"all {cases}" if self.tried > 1 else cases,
+            Extent.PARTIAL: f"only the first {cases}",
+            Extent.SAMPLED: f"only {_count(self.tried, 'random case', 'random cases')}",
+        }[self.extent]
+        if self.edges is not None:
+            text += f", including all with up to {_count(self.edges, 'edge', 'edges')}"
+        text += f"; {self.skipped:,} did not meet the precondition" if self.skipped else ""
+        text += f"; {self.undecided:,} undecided" if self.undecided else ""
+        return text if self.vertices is None else f"{_count(self.vertices, 'vertex', 'vertices')}: {text}"
+
+
+@attrs.frozen
+class Report:
+    """The result of `check`. It is true only if the conjecture held, so `assert check(...)` is a test."""
+
+    name: str
+    over: str
+    """What the cases were, in words."""
+    outcome: Outcome = attrs.field(converter=Outcome)
+    coverage: tuple[Coverage, ...]
+    seed: int
+    exhaustive: bool = False
+    """Whether every case within the bounds was tried and decided, and none failed."""
+    arguments: Case | None = None
+    """The case on which the conjecture failed or raised, or else the first on which it was undecided."""
+    smallest: bool = False
+    """Whether every case with fewer vertices, or as many and fewer edges, was tried and decided."""
+    error: str = ""
+    """The exception on `arguments`, if there was one."""
+    traceback: str = ""
+    timed_out: bool = False
+
+    @property
+    def counterexample(self) -> Any:
+        """The graph that refutes the conjecture, a tuple if it takes more arguments, or None."""
+        if self.outcome is not Outcome.REFUTED or self.arguments is None:
+            return None
+        return self.arguments[0] if len(self.arguments) == 1 else self.arguments
+
+    @property
+    def tested(self) -> int:
+        """The number of cases that met the precondition and were decided."""
+        return sum(group.tried - group.skipped - group.undecided for group in self.coverage)
+
+    def __bool__(self) -> bool:
+        return self.outcome is Outcome.HELD
+
+    def _headline(self) -> str:
+        if self.outcome is Outcome.HELD:
+            return f"no counterexample in {_count(self.tested, 'case', 'cases')}."
+        if self.outcome is Outcome.UNTESTED:
+            return f"untested: {'its precondition never held' if self.coverage else 'there was no case to try'}."
+        if self.outcome is Outcome.RAISED:
+            return "raised an exception on"
+        if self.outcome is Outcome.REFUTED:
+            return "false. A smallest counterexample is" if self.smallest else "false. A counterexample is"
+        cause = "the time limit ran out" if self.timed_out else "some cases had no answer"
+        return f"undecided: {cause}, with no counterexample so far." + (
+            " The first open case is" * bool(self.arguments)
+        )
+
+    def __str__(self) -> str:
+        details = [*map(_show, self.arguments or ()), *self.traceback.splitlines(), *self.error.splitlines()]
+        lines = [f"{self.name}: {self._headline()}", *("  " + line for line in details)]
+        if self.coverage:
+            sampled = any(group.extent is Extent.SAMPLED for group in self.coverage)
+            lines += [f"Tried {self.over}{f', with seed {self.seed}' * sampled}:"]
+            lines += [f"  {group}" for group in self.coverage]
+        return "\n".join(map(printable, lines))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+def _show(argument: object) -> str:
+    if isinstance(argument, tuple) and argument and all(isinstance(part, int | str) for part in argument):
+        return f"({', '.join(map(spell, argument))})"
+    return repr(argument) if isinstance(argument, ADMG) and not argument.vertices else str(argument)
