@@ -1,6 +1,8 @@
 """Exact, certified imset algebra on mixed graphs."""
 
+from imsets.algebra.derivation import Derivation
 from imsets.algebra.imset import Imset, delta, from_characteristic, to_characteristic
+from imsets.algebra.semigraphoid import derive, semigraphoid_closure
 from imsets.algebra.statement import CI, Term, semi_elementary
 from imsets.cone.certificates import (
     Certificate,
@@ -35,13 +37,17 @@ from imsets.errors import (
     UndecidedError,
 )
 from imsets.formats.certificates import load_certificate, save_certificate
+from imsets.formats.drawing import draw
+from imsets.formats.graphs import format_graph, parse_graph, read_graph, write_graph
 from imsets.graphs.admg import ADMG, Head
 from imsets.graphs.pag import PAG
 from imsets.graphs.reasons import Reason
+from imsets.graphs.sampling import random_admg, random_dag, random_mag, random_simple_mag
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.comparison import certify_defines_model, defines_model
 from imsets.markov.decomposition import Decomposition, decompose
+from imsets.markov.derivations import derive_separation
 from imsets.markov.disjoint import disjoint_markov_property
 from imsets.markov.power import PowerDAG, power_dag
 from imsets.markov.properties import (
@@ -61,6 +67,7 @@ __all__ = [
     "CertificateError",
     "Comparison",
     "Decomposition",
+    "Derivation",
     "GraphError",
     "Head",
     "Implication",
@@ -93,7 +100,11 @@ __all__ = [
     "decompose",
     "defines_model",
     "delta",
+    "derive",
+    "derive_separation",
     "disjoint_markov_property",
+    "draw",
+    "format_graph",
     "from_characteristic",
     "implies",
     "independence_model",
@@ -101,13 +112,21 @@ __all__ = [
     "is_structural",
     "load_certificate",
     "ordered_markov_property",
+    "parse_graph",
     "power_dag",
+    "random_admg",
+    "random_dag",
+    "random_mag",
+    "random_simple_mag",
+    "read_graph",
     "reduced_markov_property",
     "refined_imset",
     "refined_markov_property",
     "represents",
     "save_certificate",
     "semi_elementary",
+    "semigraphoid_closure",
     "standard_imset",
     "to_characteristic",
+    "write_graph",
 ]

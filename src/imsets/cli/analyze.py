@@ -9,7 +9,7 @@ import imsets
 from imsets import ADMG, PAG, Category, Imset, LimitError, NotRepresented, NotStructural, UndecidedError, Verdict
 from imsets.algebra.labels import Vertex, spell, spell_set
 from imsets.cli.common import Status, json_option, print_json, table
-from imsets.cli.graph_input import graph_argument
+from imsets.cli.graph_input import Source, graph_argument
 from imsets.cli.report import Report, all_option, certificate_option, flow, listed, multiple, time_limit_option
 from imsets.formats.certificates import save_certificate, to_json
 from imsets.graphs.notation import parse_edges
@@ -22,7 +22,7 @@ Value = TypeVar("Value")
 _LISTED_VERTICES = 12
 
 _EXTRAS: dict[str, tuple[str, Callable[[ADMG, Sequence[Vertex] | None, float], Sequence[object] | None]]] = {
-    "pag": ("PAG", lambda g, order, limit: g.to_pag()._edges()),
+    "pag": ("Edges of the PAG", lambda g, order, limit: g.to_pag()._edges()),
     "separations": ("Elementary m-separations", lambda g, order, limit: sorted(g.m_separations())),
     "ordered": ("Ordered Markov property", lambda g, order, limit: imsets.ordered_markov_property(g, order)),
     "reduced": ("Reduced Markov property", lambda g, order, limit: imsets.reduced_markov_property(g, order)),
@@ -31,7 +31,7 @@ _EXTRAS: dict[str, tuple[str, Callable[[ADMG, Sequence[Vertex] | None, float], S
         "Disjoint Markov property",
         lambda g, order, limit: imsets.disjoint_markov_property(g, time_limit=limit),
     ),
-    "power-dag": ("Power DAG", lambda g, order, limit: imsets.power_dag(g, order).edges),
+    "power-dag": ("Edges of the power DAG", lambda g, order, limit: imsets.power_dag(g, order).edges),
     "decomposition": ("Terms of the decomposition theorem", lambda g, order, limit: imsets.decompose(g, order).terms),
 }
 
@@ -45,7 +45,7 @@ _EXTRAS: dict[str, tuple[str, Callable[[ADMG, Sequence[Vertex] | None, float], S
 @all_option
 @json_option
 def analyze(
-    source: Any,
+    source: Source,
     show: tuple[str, ...],
     order: str | None,
     certificate: str | None,
@@ -78,6 +78,8 @@ def analyze(
         verdict = _attempt(lambda: imsets.classify(graph, time_limit=time_limit))
     if isinstance(verdict, Verdict) and verdict.category is Category.II:
         parts["lost"] = _attempt(lambda: sorted(verdict.lost(time_limit=time_limit))) if small else unlisted
+    elif isinstance(verdict, Verdict) and verdict.category is Category.I:
+        parts["lost"] = []
     if as_json:
         print_json(_as_json(source, graph, parts, verdict))
     elif isinstance(verdict, Verdict):
@@ -116,7 +118,7 @@ def _counted(report: Report, title: str, part: Any, lay_out: Callable[[Any], lis
         report.section(f"{title} ({len(part):,})", lay_out(part))
 
 
-def _describe(report: Report, source: Any, graph: ADMG, parts: dict[str, Any]) -> None:
+def _describe(report: Report, source: Source, graph: ADMG, parts: dict[str, Any]) -> None:
     def rows(heads: Sequence[imsets.Head]) -> list[str]:
         return table([("head", "tail"), *((spell_set(head.vertices), spell_set(head.tail)) for head in heads)])
 
@@ -179,7 +181,7 @@ def _explain(report: Report, verdict: Verdict, lost: Any) -> None:
     report.section(f"Verdict: category ({verdict.category.value})", [*flow(text), *trusted, checked])
 
 
-def _as_json(source: Any, graph: ADMG, parts: dict[str, Any], verdict: Verdict | Exception) -> dict[str, Any]:
+def _as_json(source: Source, graph: ADMG, parts: dict[str, Any], verdict: Verdict | Exception) -> dict[str, Any]:
     document = {"category": None, **to_json(graph), "latent": list(source.latent), "is_mag": graph.is_mag()}
     obstacles = {
         name: str(part) for name, part in {**parts, "category": verdict}.items() if isinstance(part, Exception)

@@ -1,7 +1,7 @@
 """Floating-point proposals from python-mip. Nothing here is trusted: the callers check each one in integers."""
 
-import math
-import threading
+import signal
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,7 +18,7 @@ def nearest(
     Return its positive weights and, if it falls short, a function that separates the target from the columns.
     """
     model, weights, equations = _program(columns, target, whole=False)
-    if not _optimise(model, deadline):
+    if not (_optimise(model, deadline) or _optimise(model, deadline)):  # again, if a Ctrl-C was ignored
         return {}, {}
     if model.objective_value > 1e-7:
         return {}, {key: -equation.pi for key, equation in equations.items()}
@@ -28,8 +28,7 @@ def nearest(
 def whole_weights(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Vector:
     """Look, for a short while, for whole weights that give the target."""
     model, weights, _ = _program(columns, target, whole=True)
-    model.max_nodes = 2000
-    found = _optimise(model, deadline)
+    found = _optimise(model, deadline, patience=20)
     return {j: value for j, weight in enumerate(weights) if (value := round(weight.x))} if found else {}
 
 
@@ -54,14 +53,13 @@ def _program(
     return model, weights, equations
 
 
-def _optimise(model: Any, deadline: Deadline) -> bool:
-    """Solve on another thread, so that Ctrl-C and the time limit reach this one. Say whether there is a solution."""
+def _optimise(model: Any, deadline: Deadline, patience: float = 1e9) -> bool:
+    """Say whether the solver found a solution within the deadline, and within `patience` seconds."""
     import mip
 
-    seconds = deadline.check()
-    limits = {"max_seconds": seconds + 1} if math.isfinite(seconds) else {}
-    thread = threading.Thread(target=model.optimize, kwargs=limits, daemon=True)
-    thread.start()
-    while thread.is_alive():
-        thread.join(min(deadline.check(), 0.1))
-    return model.status in (mip.OptimizationStatus.OPTIMAL, mip.OptimizationStatus.FEASIBLE)
+    allowed, start = min(deadline.check(), patience) + 0.1, time.monotonic()
+    status = model.optimize(max_seconds=allowed)
+    if status is mip.OptimizationStatus.NO_SOLUTION_FOUND and time.monotonic() - start < allowed / 2:
+        signal.raise_signal(signal.SIGINT)  # CBC catches Ctrl-C itself, and shows it only by stopping early
+    deadline.check()
+    return status in (mip.OptimizationStatus.OPTIMAL, mip.OptimizationStatus.FEASIBLE)

@@ -118,6 +118,11 @@ class Verdict(Certificate):
             return self.graph.m_separations() - model.statements()
         return self.graph.m_separations() if self.category is Category.III else frozenset()
 
+    def _repr_html_(self) -> str:
+        from imsets.formats.notebook import verdict_html
+
+        return verdict_html(self)
+
 
 @attrs.frozen
 class Comparison(Certificate):

@@ -60,26 +60,27 @@ def _by_cover(graph: ADMG) -> Verdict | None:
 class _Outcome(NamedTuple):
     """How an imset fares against a small graph's m-separations: (i) has a sum, (iii) a witness, and (ii) both."""
 
-    graph: ADMG
     position: Position
     found: Sum | None
     witness: Witness | None
+    lost: CI | None = None
 
     @classmethod
     def of(cls, imset: Imset, graph: ADMG, deadline: Deadline) -> "_Outcome":
         position = Position(Blocks.singletons(imset), deadline)
         found = position.locate(graph._bits.separations)
         if isinstance(found, Witness):
-            return cls(graph, position, None, found)
-        return cls(graph, position, *position.widen(found, graph._bits.separations))
+            return cls(position, None, found)
+        wider, witness = position.widen(found, graph._bits.separations)
+        if witness is None:
+            return cls(position, wider, None)
+        lost = models.difference(graph._bits.separations, models.closure(wider.weights, position.n))
+        shortest = min(models.statements_in(lost, position.n), key=lambda statement: statement[2].bit_count())
+        return cls(position, found, witness, CI._of(graph._ground, *models.triple_of(shortest)))
 
     def loss(self, structural: Structural) -> NotRepresented:
-        """Name a lost m-separation with as few vertices as possible."""
-        assert self.found and self.witness
-        bits = self.graph._bits
-        lost = models.difference(bits.separations, models.closure(self.found.weights, bits.n))
-        first = min(models.statements_in(lost, bits.n), key=lambda statement: statement[2].bit_count())
-        return NotRepresented(structural, CI._of(self.graph._ground, *models.triple_of(first)), self.witness)
+        assert self.lost and self.witness
+        return NotRepresented(structural, self.lost, self.witness)
 
 
 def _in_cone(graph: ADMG, deadline: Deadline) -> Verdict:
@@ -124,7 +125,8 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> Verdict | None:
 def _assemble(imset: Imset, ordered: ADMG, outcomes: dict[Piece, _Outcome], perfect: bool) -> Structural:
     """Join the pieces' sums with the refined statements outside them. A perfect sum lists those inside them too."""
     sums = {}
-    for piece, (_, position, found, _) in outcomes.items():
+    for piece, outcome in outcomes.items():
+        position, found = outcome.position, outcome.found
         assert found
         sums[piece] = position.without(found, refined_markov_property(piece.graph)) if perfect else found
     k = lcm(*(found.multiplier for found in sums.values()))
