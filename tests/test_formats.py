@@ -169,6 +169,7 @@ def test_a_latent_vertex_in_a_pag():
         ('{"vertices": ' + "[" * 100_000, None, "nested too deeply"),
         ("from,to\na,b\nb,c\n", None, "looks like a table"),
         (" \n", None, "empty"),
+        ("", "pcalg", "empty"),
         ("a,b\n0,2\nNA,0", "pcalg", "line 3, column 1: expected a number"),
         ("0,2,0\n3,0\n0,2,0", "pcalg", "line 2 has 2 cells"),
         (",a,b\nb,0,2\na,3,0", "pcalg", "the row b faces the column a"),
@@ -250,4 +251,5 @@ def test_convert(tmp_path):
     for mistyped in ("graph.txt", "my--graph.txt", "dir/o-o.txt", "a"):
         result = run("convert", mistyped)
         assert result.exit_code == 2 and f"no file '{mistyped}'" in result.stderr
+    assert "1 -- 2 is undirected" in run("convert", "1---2").stderr
     assert "m.csv: this has no edge" in run("convert", tmp_path / "m.csv").stderr

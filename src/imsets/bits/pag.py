@@ -229,5 +229,5 @@ def _may_change(mag: BitGraph, into: Sequence[int], a: int, b: int) -> bool:
     """Say whether the other mark at a, on a *-> b, gives an equivalent MAG. The PAG must have a circle there."""
     if mag.children[a] & mag.above[b] or mag.parents[a] & ~mag.parents[b] or into[a] & ~into[b] & ~(1 << b):
         return False
-    paths = discriminating(into, mag.siblings, mag.parents[b] & ~(1 << a), ~(mag.adjacent[b] | 1 << b))
-    return not any(ends >> a & 1 for _, ends in paths)
+    colliders = reach(mag.siblings, 1 << a, mag.parents[b]) ^ 1 << a  # of a path that would discriminate a
+    return not image(into, colliders) & ~(mag.adjacent[b] | 1 << b)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from imsets.errors import InputError
+from imsets.errors import ImsetsError, InputError
 from imsets.formats import graphviz
 from imsets.formats.files import PathLike, write_file
 from imsets.formats.pictures import Drawable, Picture, picture_of
@@ -46,6 +46,6 @@ def notebook_svg(value: Drawable) -> str | None:
         return None
     try:
         svg = PICTURES["svg"](picture).decode()
-    except graphviz.GraphvizError:
+    except ImsetsError:
         return None
     return svg[svg.find("<svg") :]

@@ -37,7 +37,7 @@ FORMATS = {
 } | {name: _Format(partial(matrix.read, coding=name), partial(matrix.write, coding=name)) for name in CODINGS}
 
 _SUFFIXES = {".txt": "text", ".dagitty": "dagitty", ".tetrad": "tetrad", ".dot": "dot", ".gv": "dot", ".json": "json"}
-_EDGE = r"""[-–—−][>@]|[<@][-–—−]|[→←↔⟶⟵⟷]|\so[-–—−]+o\s|(?<![\w/.])--|--(?![\w/.])|directed"\s*:\s*\[\s*\["""
+_EDGE = r"""[-–—−][>@]|[<@][-–—−]|[→←↔⟶⟵⟷]|\so[-–—−]+o\s|\s--|--\s|directed"\s*:\s*\[\s*\["""
 
 
 @attrs.frozen
@@ -49,8 +49,8 @@ class Source:
 
 
 def has_edge(text: str) -> bool:
-    """Say whether a text shows an edge in any of the notations."""
-    return re.search(_EDGE, text) is not None
+    """Say whether a text shows an edge in any of the notations. A path such as my--graph.txt does not."""
+    return re.search(_EDGE, text) is not None or ("--" in text and "." not in text and "/" not in text)
 
 
 def _named(format: str) -> _Format:
@@ -66,8 +66,6 @@ def _recognise(text: str) -> str:
         return "json"
     if re.search(tetrad.HEADER, text):
         return "tetrad"
-    if not text.strip():
-        raise ParseError("there is no graph here: the text is empty")
     # Without this, a table would pass for a list of lone vertices.
     rows = [line for line in text.splitlines() if re.search(r"[^\s,;][\s,;]+[^\s,;]", re.sub('"[^"]*"|#.*', "x", line))]
     if not has_edge(text) and (len(rows) > 1 or text.lstrip().startswith("[")):
@@ -85,6 +83,8 @@ def parse_source(text: str, format: str | None = None, kind: type[Graph] | None 
     if kind not in (None, ADMG, PAG):
         raise InputError(f"kind must be ADMG or PAG, not {kind!r}")
     text = text.removeprefix("\ufeff")
+    if not text.strip() and format != "text":
+        raise ParseError("there is no graph here: the text is empty")
     listing = _named(_recognise(text) if format is None else format).read(text)
     circled = any(Mark.CIRCLE in edge for edge in listing.edges)
     graph = (kind or listing.kind or (PAG if circled else ADMG))._from_edges(listing.vertices, listing.edges)

@@ -15,10 +15,6 @@ _MAX_LAYERED_EDGES = 200
 _MAX_LEVEL_EDGES = 6
 
 
-class GraphvizError(ImsetsError):
-    """Graphviz is missing, or has failed."""
-
-
 def _layout(picture: Picture) -> dict[str, object]:
     if len(picture.arrows) > _MAX_LAYERED_EDGES:
         return {"layout": "sfdp", "overlap": "prism", "outputorder": "edgesfirst"}
@@ -62,7 +58,7 @@ def run(picture: Picture, *options: str, marks: bool = True) -> bytes:
     require_items(size, "vertices and edges to lay out", "draw a subgraph, or ask for the format dot", MAX_DRAWN)
     program = shutil.which("dot")
     if program is None:
-        raise GraphvizError(
+        raise ImsetsError(
             "drawing needs Graphviz, and its program dot is not on the PATH. Install it with 'apt install graphviz', "
             "'brew install graphviz' or 'conda install graphviz', or from https://graphviz.org/download/. "
             "The format dot works without it."
@@ -70,7 +66,7 @@ def run(picture: Picture, *options: str, marks: bool = True) -> bytes:
     try:
         done = subprocess.run([program, *options], input=source(picture, marks).encode(), capture_output=True)
     except OSError as error:
-        raise GraphvizError(f"can't run Graphviz's {program}: {error.strerror}") from None
+        raise ImsetsError(f"can't run Graphviz's {program}: {error.strerror}") from None
     if done.returncode or not done.stdout:
-        raise GraphvizError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip() or 'it gave no picture'}")
+        raise ImsetsError(f"Graphviz failed: {done.stderr.decode(errors='replace').strip() or 'it gave no picture'}")
     return done.stdout

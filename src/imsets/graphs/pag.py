@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from imsets.algebra.imset import relabelled
-from imsets.algebra.labels import Ground, Vertex, natural
+from imsets.algebra.labels import Ground, Vertex, as_vertices, natural
 from imsets.bits.graph import BitGraph
 from imsets.bits.pag import BitPAG, equivalent_mags, mag_edges, pag_of
 from imsets.bits.sets import members
@@ -30,9 +30,9 @@ _KINDS = {
 
 @attrs.frozen(init=False, repr=False, eq=False)
 class PAG:
-    """A Markov equivalence class of MAGs. Its edges are `directed` ->, `bidirected` <->, `partial` o-> and
-    `nondirected` o-o.
+    """A Markov equivalence class of MAGs.
 
+    Its edges are `directed` (`->`), `bidirected` (`<->`), `partial` (`o->`) and `nondirected` (`o-o`).
     Every PAG is valid: marks that are not the PAG of any MAG raise a `GraphError` that names an edge at fault.
 
     >>> PAG.parse("a o-> c <-o b")
@@ -134,6 +134,16 @@ class PAG:
         """
         return matrices.matrix_of(self.vertices, self._edges(), coding)
 
+    def mark(self, a: Vertex, b: Vertex) -> str | None:
+        """Return the mark at b on the edge between a and b: "tail", "arrow" or "circle", or None without an edge.
+
+        >>> pag = PAG.parse("a o-> c <-o b")
+        >>> pag.mark("a", "c"), pag.mark("c", "a"), pag.mark("a", "b")
+        ('arrow', 'circle', None)
+        """
+        v, w = (self._ground.mask(as_vertices([label]), GraphError).bit_length() - 1 for label in (a, b))
+        return _mark(self._marks, v, w).value if self._marks.adjacent[v] >> w & 1 else None
+
     def relabel(self, names: Mapping[Any, Vertex]) -> "PAG":
         """Rename the vertices that `names` mentions."""
         return PAG._of(relabelled(self._ground, names), self._marks)
@@ -210,11 +220,12 @@ def _marks_of(ground: Ground, edges: list[Edge]) -> BitPAG:
     return marks
 
 
+def _mark(marks: BitPAG, a: int, b: int) -> Mark:
+    return Mark.CIRCLE if marks.circles[b] >> a & 1 else Mark.ARROW if marks.into[b] >> a & 1 else Mark.TAIL
+
+
 def _edge(ground: Ground, marks: BitPAG, a: int, b: int) -> Edge:
-    at_a, at_b = (
-        Mark.CIRCLE if marks.circles[v] >> w & 1 else Mark.ARROW if marks.into[v] >> w & 1 else Mark.TAIL
-        for v, w in ((a, b), (b, a))
-    )
+    at_a, at_b = _mark(marks, b, a), _mark(marks, a, b)
     edge = Edge(ground.vertices[a], at_a, at_b, ground.vertices[b])
     return edge if (at_a, at_b) in _KINDS.values() else edge.reversed()
 
