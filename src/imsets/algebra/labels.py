@@ -4,9 +4,10 @@ import operator
 import re
 import unicodedata
 from collections.abc import Iterable, Set
+from functools import lru_cache
 from typing import SupportsIndex
 
-from imsets.bits.sets import members
+from imsets.bits.sets import members, sets_in
 from imsets.errors import InputError
 
 Vertex = int | str
@@ -45,6 +46,12 @@ def natural(labels: Iterable[Vertex]) -> tuple[Vertex, ...]:
     return tuple(sorted(labels, key=natural_key))
 
 
+@lru_cache(maxsize=32)
+def _known_sets(vertices: tuple[Vertex, ...]) -> dict[int, frozenset[Vertex]]:
+    """The many statements and graphs on a few vertices share their few sets."""
+    return {}
+
+
 class Ground:
     """An ordered set of labels. The label at position i is bit i of a mask."""
 
@@ -54,7 +61,7 @@ class Ground:
         checked = as_vertices(labels)
         self.vertices = natural(checked) if isinstance(labels, set | frozenset) else tuple(checked)
         self.position = {label: i for i, label in enumerate(self.vertices)}
-        self._sets: dict[int, frozenset[Vertex]] = {}
+        self._sets = _known_sets(self.vertices) if len(self.vertices) <= 10 else {}
         if len(self.position) < len(self.vertices):
             repeated = next(label for i, label in enumerate(self.vertices) if self.position[label] != i)
             raise InputError(f"the vertex {spell(repeated)} is listed twice")
@@ -72,12 +79,12 @@ class Ground:
         return mask
 
     def ordered(self, mask: int) -> list[Vertex]:
-        return [self.vertices[i] for i in members(mask)]
+        return [self.vertices[i] for i in (members(mask) if mask.bit_count() < 32 else sets_in(mask))]
 
     def labels(self, mask: int) -> frozenset[Vertex]:
         if len(self.vertices) > 16:
             return frozenset(self.ordered(mask))
-        if mask not in self._sets:  # the many statements of a small model share their few sets
+        if mask not in self._sets:
             self._sets[mask] = frozenset(self.ordered(mask))
         return self._sets[mask]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from imsets.bits.families import close, containing
-from imsets.bits.sets import members, sets_in
+from imsets.bits.sets import sets_in
 
 Triple = tuple[int, int, int]
 """A ⊥ B | C as the three sets."""
@@ -19,12 +19,14 @@ def triple_of(statement: Elementary) -> Triple:
 
 def chain(left: int, right: int, given: int) -> Iterator[Elementary]:
     """Yield elementary statements whose imsets add up to that of the triple, by the chain rule."""
-    for a in members(left):
-        given |= 1 << a
-        top = given
-        for b in members(right):
-            top |= 1 << b
-            yield max(a, b), min(a, b), top
+    while left:
+        a = (left & -left).bit_length() - 1
+        left, given = left ^ 1 << a, given | 1 << a
+        rest, top = right, given
+        while rest:
+            b = (rest & -rest).bit_length() - 1
+            rest, top = rest ^ 1 << b, top | 1 << b
+            yield (a, b, top) if a > b else (b, a, top)
 
 
 def imset_of(terms: Iterable[tuple[int, Triple]]) -> dict[int, int]:

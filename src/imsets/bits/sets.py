@@ -87,8 +87,11 @@ def maximal(masks: Iterable[int]) -> list[int]:
 def atoms(masks: Iterable[int], everything: int) -> list[int]:
     """Return the largest blocks of `everything` that none of the sets splits, by their first members."""
     blocks = [everything] if everything else []
+    alone = []
     for mask in masks:
-        if len(blocks) == everything.bit_count():
+        if not blocks:
             break
-        blocks = [part for block in blocks for part in (block & mask, block & ~mask) if part]
-    return sorted(blocks, key=lambda block: block & -block)
+        parts = [part for block in blocks for part in (block & mask, block & ~mask) if part]
+        alone += [part for part in parts if not part & part - 1]
+        blocks = [part for part in parts if part & part - 1]
+    return sorted(alone + blocks, key=lambda block: block & -block)
