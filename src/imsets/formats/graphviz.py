@@ -9,17 +9,20 @@ from imsets.formats.dot import arrow_attributes, braces, bracket, shown
 from imsets.formats.pictures import COLOURS, Picture
 
 MAX_DRAWN = 5_000
-# The layered layout routes edges around nodes, which takes minutes on larger graphs.
+# The layered and the spring layouts route edges around nodes, which takes minutes on larger graphs.
 _MAX_LAYERED_EDGES = 200
+_MAX_SPRING_PARTS = 100
 # A few bidirected edges look best inside a layer. Many would be bundled into one stroke.
 _MAX_LEVEL_EDGES = 6
 
 
 def _layout(picture: Picture) -> dict[str, object]:
-    if len(picture.arrows) > _MAX_LAYERED_EDGES:
-        return {"layout": "sfdp", "overlap": "prism", "outputorder": "edgesfirst"}
+    nodes, edges = len(picture.nodes), len(picture.arrows)
     # Among bidirected edges, up and down mean nothing. A short path of them still looks best as one layer.
-    if 4 * picture.bidirected > 3 * len(picture.arrows) >= 3 * min(len(picture.nodes), _MAX_LEVEL_EDGES + 1):
+    unlayered = 4 * picture.bidirected > 3 * edges and edges >= min(nodes, _MAX_LEVEL_EDGES + 1)
+    if edges > _MAX_LAYERED_EDGES or (unlayered and nodes + edges > _MAX_SPRING_PARTS):
+        return {"layout": "sfdp", "overlap": "prism", "outputorder": "edgesfirst"}
+    if unlayered:
         springs = {"start": "regular", "epsilon": "0.0000001", "maxiter": 2000, "normalize": 360}
         return {"layout": "neato", "overlap": "scale", "splines": "true", **springs}
     return {"layout": "dot", "nodesep": 0.3 if picture.boxed else 0.6, "ranksep": 0.3 if picture.boxed else 0.5}
