@@ -21,7 +21,7 @@ def _layout(picture: Picture) -> dict[str, object]:
     # Among bidirected edges, up and down mean nothing. A short path of them still looks best as one layer.
     unlayered = 4 * picture.bidirected > 3 * edges and edges >= min(nodes, _MAX_LEVEL_EDGES + 1)
     if edges > _MAX_LAYERED_EDGES or (unlayered and nodes + edges > _MAX_SPRING_PARTS):
-        return {"layout": "sfdp", "overlap": "prism", "outputorder": "edgesfirst"}
+        return {"layout": "sfdp", "overlap": "prism", "sep": '"+14"', "packmode": "array", "outputorder": "edgesfirst"}
     if unlayered:
         springs = {"start": "regular", "epsilon": "0.0000001", "maxiter": 2000, "normalize": 360}
         return {"layout": "neato", "overlap": "scale", "splines": "true", **springs}
