@@ -20,7 +20,9 @@ from imsets.bits.limits import require_vertices
 for _kernel in (sets.image, sets.reach, orientations.span, families.interval):
     register_jitable(forceinline=True)(_kernel)
 for _kernel in (
+    sets.members,
     skeletons.unpack,
+    skeletons.relabel,
     families.missing_sets,
     families.connected_given,
     families.separations,

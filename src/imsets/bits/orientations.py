@@ -10,12 +10,14 @@ from functools import cache
 
 from imsets.bits import families
 from imsets.bits.sets import image, mask_of, reach, subsets
-from imsets.bits.skeletons import automorphisms, unpack
+from imsets.bits.skeletons import automorphisms, relabel, unpack
 
 DAGS, MAGS, CLASSES = range(3)
 
 # A MAG's rank is its number of bidirected edges, with this bit set if it is not simple.
 NOT_SIMPLE = 64
+
+_ATTEMPTS, _COVER_STEPS = 16, 300
 
 Edges = list[tuple[int, int]]
 
@@ -168,15 +170,25 @@ def edges_of(skeleton: int, arrows: int, n: int) -> tuple[Edges, Edges]:
 
 
 def covered(skeleton: int, arrows: int, has: Sequence[int]) -> bool:
-    """Say whether a short search writes u_G as a sum of m-separations whose semi-graphoid closure holds them all.
+    """Say whether a search writes u_G as a sum of m-separations whose semi-graphoid closure holds them all.
 
-    That proves category (i). False proves nothing.
+    That proves category (i), and False proves nothing. A search is either short or very long, so it is cut short
+    and tried again under other labels.
     """
-    n = len(has)
-    directed, bidirected = edges_of(skeleton, arrows, n)
-    separations = families.separations(directed, bidirected, unpack(skeleton, n), has)
-    model = [has[0] ^ has[0]] * (n * n)
-    for a, b, top in families.exact_cover(families.missing_sets(directed, bidirected, has), separations, has, 2000):
-        model[a * n + b] = model[b * n + a] = model[a * n + b] | (has[0] >> 1 & 1) << top
-    families.close(model, has)
-    return model == separations
+    n, seed = len(has), 1
+    for _ in range(_ATTEMPTS):
+        directed, bidirected = edges_of(skeleton, arrows, n)
+        missing = families.missing_sets(directed, bidirected, has)
+        separations = families.separations(directed, bidirected, unpack(skeleton, n), has)
+        model = [missing ^ missing] * (n * n)
+        for a, b, top in families.exact_cover(missing, separations, has, _COVER_STEPS):
+            model[a * n + b] = model[b * n + a] = (has[0] >> 1 & 1) << top  # a 1 that is as wide as a family
+        families.close(model, has)
+        if model == separations:
+            return True
+        names = list(range(n))
+        for v in range(1, n):
+            seed = seed * 48271 % (2**31 - 1)
+            names[v], names[seed % (v + 1)] = names[seed % (v + 1)], names[v]
+        skeleton, arrows = relabel(skeleton, names), relabel(arrows, names)
+    return False
