@@ -12,9 +12,9 @@ from imsets.cli.common import Status, json_option, print_json, table
 from imsets.cli.graph_input import Source, graph_argument
 from imsets.cli.report import Report, all_option, certificate_option, flow, listed, multiple, time_limit_option
 from imsets.formats.certificates import save_certificate, to_json
+from imsets.graphs.admg import as_member
 from imsets.graphs.notation import parse_edges
 from imsets.markov.properties import positions
-from imsets.markov.standard import representative
 
 Value = TypeVar("Value")
 
@@ -58,7 +58,7 @@ def analyze(
     \b
     imsets analyze "1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1"
     """
-    graph = representative(source.graph)
+    graph = as_member(source.graph)
     sequence = None if order is None else parse_edges(order)[0]
     positions(graph, sequence)
     parts: dict[str, Any] = {"heads": _attempt(graph.heads), "standard": _attempt(lambda: imsets.standard_imset(graph))}

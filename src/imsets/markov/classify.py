@@ -18,12 +18,12 @@ from imsets.cone.certificates import NotRepresented, NotStructural, Structural, 
 from imsets.cone.face import COVER_BUDGET, Position, Sum
 from imsets.cone.questions import checked
 from imsets.errors import CertificateError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.pag import PAG
 from imsets.markov.certificates import Category, RefinedSum, Verdict
 from imsets.markov.pieces import Piece, split
 from imsets.markov.properties import refined_imset, refined_markov_property
-from imsets.markov.standard import representative, standard_imset, with_fewer_heads
+from imsets.markov.standard import standard_imset, with_fewer_heads
 
 _TAKEN_WHOLE = 9
 
@@ -39,7 +39,7 @@ def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
     >>> print(*sorted(verdict.lost()), sep="; ")
     1 ⊥ 3; 1 ⊥ 4; 2 ⊥ 4; 2 ⊥ 5; 3 ⊥ 5
     """
-    graph, deadline = representative(graph), Deadline(time_limit)
+    graph, deadline = as_member(graph), Deadline(time_limit)
     if len(graph.vertices) <= _TAKEN_WHOLE:
         return _by_cover(graph) or checked(_in_cone(graph, deadline))
     verdict = _by_pieces(graph, deadline, finely=True) or _by_pieces(graph, deadline, finely=False)

@@ -8,16 +8,16 @@ from imsets.bits.limits import Deadline
 from imsets.cone.certificates import NotRepresented, NotStructural
 from imsets.cone.questions import certify_model, certify_represents, checked
 from imsets.errors import GraphError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.pag import PAG
 from imsets.markov.certificates import Comparison
 from imsets.markov.classify import classify
-from imsets.markov.standard import representative, standard_imset
+from imsets.markov.standard import standard_imset
 
 
 def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> Comparison:
     """Prove that an imset represents exactly the graph's m-separations, or show where the two differ."""
-    graph = representative(graph)
+    graph = as_member(graph)
     own = as_imset(imset).margin(graph.vertices)
     if own != imset:
         raise GraphError(

@@ -3,17 +3,12 @@
 from imsets.algebra.imset import Imset
 from imsets.bits.transforms import expand, invert_family
 from imsets.errors import LimitError
-from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.pag import PAG
 
 # Up to here, inverting all 2^n values at once beats listing the heads.
 _FEW_VERTICES = 10
 _FEW_HEADS = 2000
-
-
-def representative(graph: ADMG | PAG) -> ADMG:
-    """Let a PAG stand in where only the equivalence class matters."""
-    return graph.to_mag() if isinstance(graph, PAG) else as_admg(graph)
 
 
 def with_fewer_heads(graph: ADMG) -> ADMG:
@@ -30,7 +25,7 @@ def characteristic_imset(graph: ADMG | PAG) -> Imset:
     >>> print(characteristic_imset(ADMG.parse("1 -> 3 <- 2")))
     δ∅ + δ{1} + δ{2} + δ{3} + δ{1,3} + δ{2,3} + δ{1,2,3}
     """
-    graph = representative(graph)
+    graph = as_member(graph)
     return Imset._of(graph._ground, dict.fromkeys([0, *graph._parametrizing()], 1))
 
 
@@ -40,7 +35,7 @@ def standard_imset(graph: ADMG | PAG) -> Imset:
     >>> print(standard_imset(ADMG.parse("a -> c <- b")))
     δ∅ − δ{a} − δ{b} + δ{a,b}
     """
-    graph = representative(graph)
+    graph = as_member(graph)
     bits = graph._bits
     if bits.n <= _FEW_VERTICES:
         return Imset._of(graph._ground, invert_family(bits.missing, bits.n))
