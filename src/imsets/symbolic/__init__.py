@@ -1,0 +1,47 @@
+"""The δ-algebra on SymPy: imsets whose sets and coefficients are symbols, and identities that hold for all of them.
+
+>>> A, B, C, D = set_symbols("A B C D", disjoint=True)
+>>> is_identity(semi_elementary(A, B | D, C), semi_elementary(A, B, C | D) + semi_elementary(A, D, C))
+True
+"""
+
+from imsets.symbolic.derivations import derivation
+from imsets.symbolic.expressions import alternating_sum, delta, semi_elementary, set_symbols, to_sympy
+from imsets.symbolic.identity import counterexample, is_identity, solve_identity
+from imsets.symbolic.information import (
+    density,
+    entropy,
+    factorisation,
+    information_identity,
+    information_inequality,
+    pair,
+)
+from imsets.symbolic.mobius import from_characteristic, to_characteristic
+from imsets.symbolic.sets import Assumption, SetExpr, SetSymbol, disjoint, union
+from imsets.symbolic.substitution import to_imset
+
+__all__ = [
+    "Assumption",
+    "SetExpr",
+    "SetSymbol",
+    "alternating_sum",
+    "counterexample",
+    "delta",
+    "density",
+    "derivation",
+    "disjoint",
+    "entropy",
+    "factorisation",
+    "from_characteristic",
+    "information_identity",
+    "information_inequality",
+    "is_identity",
+    "pair",
+    "semi_elementary",
+    "set_symbols",
+    "solve_identity",
+    "to_characteristic",
+    "to_imset",
+    "to_sympy",
+    "union",
+]
