@@ -1,0 +1,15 @@
+"""Every derivation in proofs/ runs, and is listed in its README."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).resolve().parents[1] / "proofs"
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.py")))
+def test_the_derivation_holds(name, capsys):
+    runpy.run_path(str(FOLDER / name), run_name="__main__")
+    assert capsys.readouterr().out
+    assert f"({name})" in (FOLDER / "README.md").read_text(encoding="utf-8")
