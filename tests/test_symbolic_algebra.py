@@ -118,6 +118,8 @@ def test_substituting_expressions():
     assert u(A, B, C).subs({A: C, C: A}, simultaneous=True) == u(C, B, A)
     assert u(A, B, C).subs(C, set()) == u(A, B)
     assert u(A, B, C).subs(B, B | D) == u(A, B | D, C)
+    assert is_identity(u(A, B).subs(A, C | {1}), u(C | {1}, B, assuming=disjoint(B, {1})))
+    assert is_identity(u(A, B).subs(A, C | {1}).subs(C, {2}).subs(B, {3}), u({1, 2}, {3}))
     assert u(A, B).subs({A: X - Y, B: Y}) == u(X - Y, Y)
     assert delta(X | Y).subs(X, {1}) == delta(Y | {1})
     assert (x * delta(X)).subs({x: entropy(X), X: Y}, simultaneous=True) == entropy(X) * delta(Y)

@@ -13,6 +13,8 @@ from imsets import (
     CertificateError,
     Imset,
     InputError,
+    NotStructural,
+    Witness,
     certify_combinatorial,
     certify_defines_model,
     certify_implies,
@@ -90,6 +92,13 @@ def test_the_text_holds_the_numbers():
     assert f"{product} < 0" in text
     assert "Hu and Evans" not in text
     assert "Hu and Evans" in derivation(classify(CHAIN))
+
+
+def test_a_witness_is_given_by_its_mobius_coefficients_when_they_are_fewer():
+    both = Witness([1, 2, 3], [0, 0, 0, 5, 0, 0, 0, 5])
+    text = derivation(NotStructural(-semi_elementary({1}, {2}), both))
+    assert r"\sum_{S \subseteq A} y(S)" in text
+    assert r"$y = 5\delta_{\{1,2\}}$" in text
 
 
 def test_a_false_certificate_gets_no_derivation():

@@ -23,7 +23,7 @@ from imsets.bits.sets import members
 from imsets.errors import InputError, UndecidedError
 from imsets.symbolic.expressions import Assumptions, Entropy, Expr, ImsetLike, coefficients, to_sympy
 from imsets.symbolic.sets import EMPTY, SetExpr, SetSymbol, Vertices, as_assumptions, evaluator, symbols_in
-from imsets.symbolic.venn import Venn, assumed_of, kinds
+from imsets.symbolic.venn import Venn, kinds
 
 MAX_SPLITS = 2**12
 MAX_GROUPS = 2**16
@@ -59,7 +59,7 @@ class Difference:
                 raise InputError(f"two set symbols are called {first}, and were declared with different assumptions")
         self.unknowns = sorted(set().union(*(value.free_symbols for value in terms.values())), key=str)
         sets = [subset for subset, value in terms.items() if value != 0]
-        self.venn = Venn.of(sets, [*assumed_of(mentioned), *assumptions])
+        self.venn = Venn.of([*sets, *(symbol for symbol in mentioned if symbol.assumed)], assumptions)
         self.kinds = kinds([*terms, *self.venn.assumptions])
         self.vertices = [vertex for vertex in self.kinds if vertex is not None]
 
