@@ -1,4 +1,4 @@
-# mypy: disable-error-code="untyped-decorator, no-untyped-call, attr-defined"
+# mypy: disable-error-code="untyped-decorator, no-untyped-call, attr-defined, call-arg"
 """The kernels of the census as machine code. numba compiles the same functions that run as plain Python elsewhere."""
 
 import hashlib
@@ -17,8 +17,8 @@ from numba.extending import intrinsic, overload, register_jitable
 from imsets.bits import families, orientations, sets, skeletons, wide
 from imsets.bits.limits import require_vertices
 
-for _kernel in (sets.image, sets.reach, orientations.span, families.interval):
-    register_jitable(forceinline=True)(_kernel)
+for _inner in (sets.image, sets.reach, orientations.span, families.interval):
+    register_jitable(forceinline=True)(_inner)
 for _kernel in (
     sets.members,
     skeletons.unpack,
@@ -53,6 +53,16 @@ def _check_signals(_: Any) -> Any:
 
 
 overload(orientations.check_signals)(lambda: lambda: _check_signals())
+
+
+@register_jitable
+def containing(n: int) -> list[Any]:
+    """`families.containing`, in the wide type. Every family in compiled code is made from these."""
+    has = [wide.widen(0)] * n
+    for v in range(n):
+        for mask in range(1 << n):
+            has[v] |= wide.widen(mask >> v & 1) << mask
+    return has
 
 
 class _Announcement(event.Listener):
@@ -100,10 +110,7 @@ def _uncovered() -> Any:
 
     def uncovered(skeleton: int, n: int, graphs: Any) -> list[int]:
         _ = sources
-        has = [wide.widen(0)] * n
-        for v in range(n):
-            for mask in range(1 << n):
-                has[v] |= wide.widen(mask >> v & 1) << mask
+        has = containing(n)
         left = []
         for arrows in graphs:
             orientations.check_signals()

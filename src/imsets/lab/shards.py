@@ -93,8 +93,9 @@ class ShardFolder:
 
     @staticmethod
     def _read(file: Path) -> dict[str, Any]:
+        text = read_text(file)
         try:
-            content = json.loads(read_text(file))
+            content = json.loads(text)
         except (ValueError, RecursionError):
             return {}
         return content if isinstance(content, dict) else {}
