@@ -150,6 +150,12 @@ def test_check_on_a_dask_cluster_survives_a_killed_worker(tmp_path):
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **options) as cluster:
         found = check(conjecture, max_vertices=5, scheduler=cluster.scheduler_address)
         assert dict(run_tasks(len, [(abs, -1)], scheduler=cluster.scheduler_address)) == {(abs, -1): 2}
+        with pytest.raises(ZeroDivisionError):
+            list(run_tasks(lambda x: 1 / x, [0], scheduler=cluster.scheduler_address))
+        endless = run_tasks(time.sleep, itertools.repeat(0.05), scheduler=cluster.scheduler_address)
+        next(endless)
+    with pytest.raises(UndecidedError, match="was lost"):
+        list(endless)
     assert os.path.exists(marker)
     assert len(found.counterexample.bidirected) == 7
     assert found == check(conjecture, max_vertices=5)

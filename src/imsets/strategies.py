@@ -96,7 +96,8 @@ def _graphs(draw: st.DrawFn, least: int, most: int, kinds: tuple[bool, ...]) -> 
         return ADMG()
     shapes = [shape for shape in _SHAPES if shape[1] <= most and True in kinds]
     shape = draw(st.sampled_from([None] * (len(shapes) + 1) + shapes))
-    n = draw(st.integers(max(least, shape[1] if shape else 1), most))
+    sizes = st.integers(max(least, shape[1] if shape else 1), most)
+    n = max(draw(sizes), draw(sizes))  # there are few small graphs, so they would repeat
     place = st.integers(0, n - 1)
     forced = draw(st.integers(0, 0 if shape else min(comb(n + 1, 2), 3 * n, _MOST_FORCED_EDGES)))
     edge = st.tuples(place, place, st.sampled_from(kinds))

@@ -4,7 +4,7 @@ import os
 import pickle
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
@@ -82,6 +82,7 @@ def _cluster(function: Callable[[Any], Any], address: str, jobs: int | None) -> 
     dask: Any = distributed
     packed = pack(function)
     try:
+        dask.comm.resolve_address(address)  # a client that is given a malformed address hangs as it closes
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
@@ -95,16 +96,30 @@ def _cluster(function: Callable[[Any], Any], address: str, jobs: int | None) -> 
         except OSError:
             raise lost from None
 
+    def start(task: object) -> Future[Any]:
+        # As bytes, Dask doesn't look inside a task for work of its own, and the scheduler loads none of it.
+        remote = client.submit(lambda f, x: pickle.loads(f)(pickle.loads(x)), packed, pack(task), pure=False)
+        future: Future[Any] = Future()
+
+        def settle(_: object) -> None:
+            try:
+                future.set_result(remote.result())
+            except dask.KilledWorker:
+                future.set_exception(UndecidedError("a task killed every Dask worker that tried it; is memory short?"))
+            except ModuleNotFoundError as error:
+                future.set_exception(InputError(f"the Dask workers need the same packages as this process: {error}"))
+            except BaseException as error:
+                future.set_exception(error if remote.status == "error" else lost)
+
+        remote.add_done_callback(settle)
+        return future
+
     with client:  # closing it cancels its tasks
         if not client.nthreads():
             warnings.warn(f"the Dask scheduler at {address} has no workers yet; waiting for one", stacklevel=1)
-        executor = client.get_executor(pure=False)
         try:
-            # As bytes, Dask doesn't look inside a task for work of its own, and the scheduler loads none of it.
-            yield lambda task: executor.submit(lambda f, x: pickle.loads(f)(pickle.loads(x)), packed, pack(task)), width
-        except ModuleNotFoundError as error:
-            raise InputError(f"the Dask workers need the same packages as this process: {error}") from error
-        except CancelledError:
-            raise lost from None
-        except dask.KilledWorker:
-            raise UndecidedError("one task killed every Dask worker that tried it; they may need more memory") from None
+            yield start, width
+        except Exception:
+            if client.status != "running":
+                raise lost from None
+            raise

@@ -36,17 +36,27 @@ class Coverage:
     """In a partial group, every case with at most this many edges was tried."""
 
     def __str__(self) -> str:
-        cases = _count(self.tried, "case", "cases")
-        text = {
-            Extent.EXHAUSTED: f"all {cases}" if self.tried > 1 else cases,
-            Extent.PARTIAL: f"only the first {cases}",
-            Extent.SAMPLED: f"only {_count(self.tried, 'random case', 'random cases')}",
-        }[self.extent]
-        if self.edges is not None:
-            text += f", including all with up to {_count(self.edges, 'edge', 'edges')}"
-        text += f"; {self.skipped:,} did not meet the precondition" if self.skipped else ""
-        text += f"; {self.undecided:,} undecided" if self.undecided else ""
-        return text if self.vertices is None else f"{_count(self.vertices, 'vertex', 'vertices')}: {text}"
+        return _describe([self])
+
+
+def _describe(groups: list[Coverage]) -> str:
+    """Write one line for some groups of one extent."""
+    first, last, tried = groups[0], groups[-1], sum(group.tried for group in groups)
+    cases = _count(tried, "case", "cases")
+    text = {
+        Extent.EXHAUSTED: f"all {cases}" if tried > 1 else cases,
+        Extent.PARTIAL: f"only the first {cases}",
+        Extent.SAMPLED: f"only {_count(tried, 'random case', 'random cases')}",
+    }[first.extent]
+    if first.edges is not None:
+        text += f", including all with up to {_count(first.edges, 'edge', 'edges')}"
+    if skipped := sum(group.skipped for group in groups):
+        text += f"; {skipped:,} did not meet the precondition"
+    if undecided := sum(group.undecided for group in groups):
+        text += f"; {undecided:,} undecided"
+    if last.vertices is None:
+        return text
+    return f"{f'{first.vertices} to ' * (first is not last)}{_count(last.vertices, 'vertex', 'vertices')}: {text}"
 
 
 @attrs.frozen
@@ -103,9 +113,10 @@ class Report:
         details = [*map(_show, self.arguments or ()), *self.traceback.splitlines(), *self.error.splitlines()]
         lines = [f"{self.name}: {self._headline()}", *("  " + line for line in details)]
         if self.coverage:
-            sampled = any(group.extent is Extent.SAMPLED for group in self.coverage)
-            lines += [f"Tried {self.over}{f', with seed {self.seed}' * sampled}:"]
-            lines += [f"  {group}" for group in self.coverage]
+            sampled = [group for group in self.coverage if group.extent is Extent.SAMPLED]
+            lines += [f"Tried {self.over}{f', with seed {self.seed}' * bool(sampled)}:"]
+            lines += [f"  {group}" for group in self.coverage if group not in sampled]
+            lines += [f"  {_describe(sampled)}"] if sampled else []
         return "\n".join(map(printable, lines))
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:

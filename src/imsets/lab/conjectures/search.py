@@ -29,6 +29,7 @@ SAMPLES = 1000
 
 _BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 1024
+_LARGEST_BATCH_HERE = 32  # graphs that are kept for longer cost the garbage collector more than they cost to make
 # Other processes repay their start after this long, and the sending of a case if it takes this long.
 _START_SECONDS, _SEND_SECONDS = 0.3, 50e-6
 
@@ -141,16 +142,17 @@ class _Search:
                 yield number, [case for _, case in batch]
 
         trial, waiting = self.trial, tasks()
-        runs = [run_tasks(lambda task: trial(task[1]), waiting, jobs=None if scheduler else jobs, scheduler=scheduler)]
+        stages = [(waiting, None if scheduler else jobs)]
         if jobs is None and scheduler is None:
-            runs.insert(0, run_tasks(lambda task: trial(task[1]), self._while_quick(waiting), jobs=1))
-        for run in runs:
-            with closing(run):
+            stages.insert(0, (self._while_quick(waiting), 1))
+        for stage, processes in stages:
+            largest = _LARGEST_BATCH_HERE if processes == 1 else _LARGEST_BATCH
+            with closing(run_tasks(lambda task: trial(task[1]), stage, jobs=processes, scheduler=scheduler)) as run:
                 for (number, _), (results, seconds) in run:
                     finished[number] = results
                     self.seconds += seconds
                     fitting = int(_BATCH_SECONDS * len(results) / (seconds + 1e-9))
-                    self.batch_size = max(1, min(fitting, 2 * self.batch_size, _LARGEST_BATCH))
+                    self.batch_size = max(1, min(fitting, 2 * self.batch_size, largest))
                     while due in finished:
                         for (group, case), result in zip(batches.pop(due), finished.pop(due), strict=False):
                             yield group, case, result
