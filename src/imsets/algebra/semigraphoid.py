@@ -14,9 +14,9 @@ from imsets.algebra.derivation import Derivation, Proof
 from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI, as_statement, as_statements
 from imsets.bits import models
-from imsets.bits.exchanges import Exchange, Origins, derivations
+from imsets.bits.exchanges import MAX_SPARSE_CLOSURE, Exchange, Origins, derivations
 from imsets.bits.families import close, containing
-from imsets.bits.limits import MAX_CONE_VERTICES, MAX_ITEMS, Deadline, require_items
+from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_items
 from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import atoms, image, members
 from imsets.errors import LimitError
@@ -92,7 +92,7 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
         origins = search(sources, deadline, goals)
     except LimitError:
         advice = "leave out premises that play no part, or for a graph's model use derive_separation()"
-        raise LimitError(f"the search passed its limit of {MAX_ITEMS:,} statements; {advice}") from None
+        raise LimitError(f"the search passed its limit of {MAX_SPARSE_CLOSURE:,} statements; {advice}") from None
     if not all(link in origins for link in goals):
         return None
     needed, exchanges = set(goals), []

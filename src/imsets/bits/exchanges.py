@@ -7,8 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from imsets.bits.limits import Deadline, require_items
+from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_items
 from imsets.bits.models import Elementary
+
+MAX_SPARSE_CLOSURE = 2**16
+"""On many vertices nothing else bounds a closure, and it can only be counted by building it."""
 
 
 class Exchange(NamedTuple):
@@ -33,6 +36,7 @@ def derivations(
         partners[a].add(b)
         partners[b].add(a)
     queue = list(origins)
+    many_vertices = any(top >> MAX_CONE_VERTICES for _, _, top in queue)
     pending = None if goals is None else list(goals)
     for x, y, top in queue:
         while pending and pending[-1] in origins:
@@ -40,7 +44,8 @@ def derivations(
         if pending == []:
             break
         deadline.check()
-        require_items(len(queue), "statements in the closure", "derive the one statement that you need")
+        if many_vertices:
+            require_items(len(queue), "statements in the closure", "derive() just what you need", MAX_SPARSE_CLOSURE)
         for a, known in ((x, y), (y, x)):
             for other in partners[a]:
                 b, c, whole = (other, known, top) if top >> other & 1 else (known, other, top | 1 << other)

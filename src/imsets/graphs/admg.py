@@ -375,6 +375,8 @@ def as_admg(value: object) -> ADMG:
 
 def as_member(value: object) -> ADMG:
     """Return an ADMG itself, or a member of a PAG's class."""
+    if isinstance(value, ADMG):
+        return value
     from imsets.graphs.pag import PAG
 
     return value.to_mag() if isinstance(value, PAG) else as_admg(value)
