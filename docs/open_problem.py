@@ -10,8 +10,8 @@ import numpy as np
 from imsets import ADMG, disjoint_markov_property
 from imsets.bits import compiled, families, orientations, skeletons
 from imsets.lab import census
+from imsets.lab.categories import search_covers
 from imsets.lab.enumeration import classes_on, graph_of
-from imsets.lab.shards import uncovered
 
 
 @numba.njit
@@ -86,7 +86,8 @@ def study(n, folder=None, every=1):
                     note(f"{name} and no failing projection", graph)
 
         # The census's exact cover is itself a disjoint property, so the classes that it leaves are the ones in doubt.
-        doubtful = set(uncovered(skeleton, n, graphs)) - failing
+        proved = dict(zip(graphs, search_covers(skeleton, n, graphs), strict=True))
+        doubtful = {arrows for arrows in graphs if proved[arrows] != orientations.PERFECT} - failing
         counts["in (i), with no disjoint property from the census"] += len(doubtful)
         for arrows in sorted(doubtful.union(graphs[-seen % every :: every])):
             graph = graph_of(skeleton, arrows, n)

@@ -12,9 +12,10 @@ from math import factorial
 
 import pytest
 
-from imsets import ADMG, GraphError, InputError, LimitError, classify
+from imsets import ADMG, Category, GraphError, InputError, LimitError, classify
 from imsets.bits import compiled, families, orientations, skeletons
 from imsets.lab import all_admgs, all_bidirected_graphs, all_dags, all_mags, mag_classes
+from imsets.lab.categories import failures_among
 from imsets.lab.enumeration import all_skeletons, classes_on, graph_of
 
 ENUMERATORS = [all_admgs, all_mags, all_dags, all_bidirected_graphs, mag_classes]
@@ -119,23 +120,26 @@ def test_compiled_and_plain_kernels_agree(n, edges):
         found = orientations.classes(*arguments)
         assert compiled.classes(*arguments) == found
         graphs = [arrows for _, arrows in chance.sample(found, min(len(found), 25))]
-        left = [arrows for arrows in graphs if not orientations.covered(skeleton, arrows, families.containing(n))]
-        assert compiled.uncovered(skeleton, n, graphs) == left
+        proved = [orientations.search_cover(skeleton, arrows, families.containing(n)) for arrows in graphs]
+        assert compiled.search_covers(skeleton, n, graphs) == proved
 
 
-def test_a_compiled_cover_on_eight_vertices_means_category_i():
-    chance, categories = random.Random(0), set()
-    for skeleton in chance.sample(skeletons.skeletons(8, 9), 6):
-        graphs = chance.choices([arrows for _, arrows in classes_on(skeleton, 8)], k=25)
-        left = compiled.uncovered(skeleton, 8, graphs)
-        categories |= {(arrows in left, classify(graph_of(skeleton, arrows, 8)).category.value) for arrows in graphs}
-    assert {category for is_left, category in categories if not is_left} == {"i"}
-    assert (True, "ii") in categories
+def test_the_shortcuts_agree_with_classify_on_eight_vertices():
+    chance, met = random.Random(0), set()
+    for skeleton in chance.sample(skeletons.skeletons(8, 9), 12):
+        graphs = [arrows for _, arrows in classes_on(skeleton, 8)]
+        proved = dict(zip(graphs, compiled.search_covers(skeleton, 8, graphs), strict=True))
+        # A few graphs with each outcome of the search for a cover.
+        sample = [g for outcome in range(3) for g in [g for g in graphs if proved[g] == outcome][-4:]]
+        expected = {arrows: classify(graph_of(skeleton, arrows, 8)).category for arrows in sample}
+        assert dict.fromkeys(sample, Category.I) | failures_among(sample, skeleton, 8) == expected
+        met.update(expected.values())
+    assert met == set(Category)
 
 
 def test_compiled_code_refuses_what_would_overflow():
     with pytest.raises(LimitError):
-        compiled.uncovered(0, 9, [0])
+        compiled.search_covers(0, 9, [0])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs interval timers")

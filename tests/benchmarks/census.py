@@ -18,10 +18,11 @@ from math import comb
 import click
 import psutil
 
-from imsets import classify, standard_imset
+from imsets import standard_imset
 from imsets.bits import compiled
 from imsets.bits.skeletons import skeletons
 from imsets.lab import mag_classes
+from imsets.lab.categories import failures_among
 from imsets.lab.enumeration import all_skeletons, classes_on, graph_of
 from tests import shared
 
@@ -63,10 +64,10 @@ def estimate_eight(done, chance, count=8):
         level, costs, sizes = skeletons(8, edges), [], []
         for skeleton in chance.sample(level, min(count, len(level))):
             found, listing = timed(classes_on, skeleton, 8)
-            sample = [arrows for _, arrows in chance.sample(found, min(len(found), 3000))]
-            left, covering = timed(compiled.uncovered, skeleton, 8, sample)
-            solving = [timed(classify, graph_of(skeleton, arrows, 8))[1] for arrows in left[:8]] or [0]
-            costs.append(listing + (covering + len(left) * statistics.mean(solving)) * len(found) / len(sample))
+            # Neighbours in the list share subgraphs, as they do in a whole shard.
+            start = chance.randrange(len(found))
+            sample = [arrows for _, arrows in (found * 2)[start : start + min(len(found), 2000)]]
+            costs.append(listing + timed(failures_among, sample, skeleton, 8)[1] * len(found) / len(sample))
             sizes.append(len(found))
         classes, seconds = len(level) * statistics.mean(sizes), len(level) * statistics.mean(costs)
         total_classes, total_seconds = total_classes + classes, total_seconds + seconds

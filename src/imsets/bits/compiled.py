@@ -31,7 +31,7 @@ for _kernel in (
     orientations.orient,
     orientations.classes,
     orientations.edges_of,
-    orientations.covered,
+    orientations.search_cover,
 ):
     register_jitable(_kernel)
 
@@ -105,25 +105,24 @@ def _classes() -> Any:
 
 
 @cache
-def _uncovered() -> Any:
+def _search_covers() -> Any:
     sources = _sources()
 
-    def uncovered(skeleton: int, n: int, graphs: Any) -> list[int]:
+    def search_covers(skeleton: int, n: int, graphs: Any) -> list[int]:
         _ = sources
         has = containing(n)
-        left = []
+        proved = []
         for arrows in graphs:
             orientations.check_signals()
-            if not orientations.covered(skeleton, arrows, has):
-                left.append(arrows)
-        return left
+            proved.append(orientations.search_cover(skeleton, arrows, has))
+        return proved
 
-    return _compile(uncovered, "(int64, int64, int64[::1])")
+    return _compile(search_covers, "(int64, int64, int64[::1])")
 
 
 def prepare() -> None:
     """Compile now, so that workers find the code in the cache."""
-    _classes(), _uncovered()
+    _classes(), _search_covers()
 
 
 def _guard(n: int) -> None:
@@ -138,7 +137,7 @@ def classes(
     return list(_classes()(skeleton, n, *(np.array(table, np.int64) for table in (allowed, bit_of, symmetries))))
 
 
-def uncovered(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:
-    """Return the graphs, given by their packed parents, that `orientations.covered` does not settle."""
+def search_covers(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:
+    """Run `orientations.search_cover` on each of some graphs, given by their packed parents."""
     _guard(n)
-    return list(_uncovered()(skeleton, n, np.array(graphs, np.int64)))
+    return list(_search_covers()(skeleton, n, np.array(graphs, np.int64)))

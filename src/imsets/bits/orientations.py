@@ -13,11 +13,12 @@ from imsets.bits.sets import image, mask_of, reach, subsets
 from imsets.bits.skeletons import automorphisms, relabel, unpack
 
 DAGS, MAGS, CLASSES = range(3)
+NOTHING, STRUCTURAL, PERFECT = range(3)
 
 # A MAG's rank is its number of bidirected edges, with this bit set if it is not simple.
 NOT_SIMPLE = 64
 
-_ATTEMPTS, _COVER_STEPS = 16, 300
+_ATTEMPTS, _FIRST_STEPS = 16, 300
 
 Edges = list[tuple[int, int]]
 
@@ -169,26 +170,29 @@ def edges_of(skeleton: int, arrows: int, n: int) -> tuple[Edges, Edges]:
     return directed, bidirected
 
 
-def covered(skeleton: int, arrows: int, has: Sequence[int]) -> bool:
-    """Say whether a search writes u_G as a sum of m-separations whose semi-graphoid closure holds them all.
+def search_cover(skeleton: int, arrows: int, has: Sequence[int]) -> int:
+    """Try to write u_G as a sum of m-separations, and return what that proves: NOTHING, STRUCTURAL or PERFECT.
 
-    That proves category (i), and False proves nothing. A search is either short or very long, so it is cut short
-    and tried again under other labels.
+    It is PERFECT, in category (i), if the semi-graphoid closure of the sum holds every m-separation. A search is
+    either short or very long, so it is cut short and tried again under other labels.
     """
-    n, seed = len(has), 1
+    n, seed, steps, proved = len(has), 1, _FIRST_STEPS, NOTHING
     for _ in range(_ATTEMPTS):
         directed, bidirected = edges_of(skeleton, arrows, n)
         missing = families.missing_sets(directed, bidirected, has)
         separations = families.separations(directed, bidirected, unpack(skeleton, n), has)
         model = [missing ^ missing] * (n * n)
-        for a, b, top in families.exact_cover(missing, separations, has, _COVER_STEPS):
+        for a, b, top in families.exact_cover(missing, separations, has, steps):
             model[a * n + b] = model[b * n + a] = (has[0] >> 1 & 1) << top  # a 1 that is as wide as a family
+            proved = STRUCTURAL
         families.close(model, has)
         if model == separations:
-            return True
+            return PERFECT
+        if proved == NOTHING:
+            steps += steps // 3
         names = list(range(n))
         for v in range(1, n):
             seed = seed * 48271 % (2**31 - 1)
             names[v], names[seed % (v + 1)] = names[seed % (v + 1)], names[v]
         skeleton, arrows = relabel(skeleton, names), relabel(arrows, names)
-    return False
+    return proved

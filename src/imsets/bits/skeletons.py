@@ -24,6 +24,10 @@ def pair(a: int, b: int) -> int:
     return 1 << 8 * a + b | 1 << 8 * b + a
 
 
+def isolate(v: int, relation: int) -> int:
+    return relation & ~(255 << 8 * v | 0x0101010101010101 << v)
+
+
 def relabel(relation: int, names: Sequence[int]) -> int:
     return sum([1 << 8 * names[bit >> 3] + names[bit & 7] for bit in members(relation)])
 
@@ -43,9 +47,10 @@ def _best_orders(adjacent: Sequence[int]) -> list[Permutation]:
     return [order for order, _ in partial]
 
 
-def canonical(skeleton: int, n: int) -> int:
+def canonical_names(skeleton: int, n: int) -> list[int]:
+    """Return a relabelling that makes a skeleton canonical. Isolated vertices come last."""
     order = _best_orders(unpack(skeleton, n))[0]
-    return relabel(skeleton, [order.index(v) for v in range(n)])
+    return [order.index(v) for v in range(n)]
 
 
 @lru_cache(maxsize=2048)
@@ -64,7 +69,8 @@ def skeletons(n: int, edges: int) -> tuple[int, ...]:
         for a, b in combinations(range(n), 2):
             if not smaller & pair(a, b):
                 # Every graph arises by adding an edge at a vertex of the largest degree.
-                degrees = [neighbours.bit_count() for neighbours in unpack(smaller | pair(a, b), n)]
+                larger = smaller | pair(a, b)
+                degrees = [neighbours.bit_count() for neighbours in unpack(larger, n)]
                 if max(degrees) in (degrees[a], degrees[b]):
-                    found.add(canonical(smaller | pair(a, b), n))
+                    found.add(relabel(larger, canonical_names(larger, n)))
     return tuple(sorted(found))

@@ -10,14 +10,13 @@ from typing import Any
 import attrs
 
 from imsets.bits import orientations
-from imsets.bits.families import containing
 from imsets.bits.sets import components
 from imsets.bits.skeletons import unpack
 from imsets.errors import InputError
 from imsets.formats.files import PathLike, read_text, write_file
-from imsets.lab.enumeration import MAX_PLAIN_VERTICES, classes_on, graph_of
+from imsets.lab.categories import failures_among
+from imsets.lab.enumeration import classes_on
 from imsets.markov.certificates import Category
-from imsets.markov.classify import classify
 
 FORMAT, VERSION = "imsets census", 1
 
@@ -43,22 +42,12 @@ class Shard:
         return len(components(unpack(self.skeleton, self.vertices), (1 << self.vertices) - 1)) == 1
 
 
-def uncovered(skeleton: int, n: int, graphs: list[int]) -> list[int]:
-    """Return the graphs that a short search for an exact cover does not prove to be in category (i)."""
-    if n <= MAX_PLAIN_VERTICES:
-        return [arrows for arrows in graphs if n and not orientations.covered(skeleton, arrows, containing(n))]
-    from imsets.bits import compiled
-
-    return compiled.uncovered(skeleton, n, graphs)
-
-
 def run_shard(n: int, skeleton: int) -> Shard:
     ranks, graphs = zip(*classes_on(skeleton, n), strict=True)
-    found: dict[Category, list[int]] = {category: [] for category in Category}
-    for arrows in sorted(uncovered(skeleton, n, list(graphs))):
-        found[classify(graph_of(skeleton, arrows, n)).category].append(arrows)
+    found = failures_among(graphs, skeleton, n)
+    ii, iii = (sorted(g for g in found if found[g] is category) for category in (Category.II, Category.III))
     simple = sum(rank < orientations.NOT_SIMPLE for rank in ranks)
-    return Shard(n, skeleton, len(ranks), simple, ranks.count(0), found[Category.II], found[Category.III])
+    return Shard(n, skeleton, len(ranks), simple, ranks.count(0), ii, iii)
 
 
 def make_folder(path: PathLike) -> Path:
@@ -75,17 +64,16 @@ class ShardFolder:
 
     def __init__(self, path: PathLike, n: int) -> None:
         self.path, self.n = make_folder(path), n
-        label, expected = self.path / "census.json", {"format": FORMAT, "version": VERSION, "vertices": n}
+        label = self.path / "census.json"
         # A hidden file may be the draft of a write that was killed.
         if not any(self.path.glob("[!.]*")):
-            write_file(label, json.dumps(expected) + "\n")
+            write_file(label, json.dumps({"format": FORMAT, "version": VERSION, "vertices": n}) + "\n")
         found = self._read(label) if os.path.exists(label) else {}
         if found.get("format") != FORMAT:
             raise InputError(f"{path} holds other files, and no census to resume; name a new or empty folder")
         if found.get("version") != VERSION:
             raise InputError(f"{path} holds a census saved by another version of imsets; name another folder")
-        if found != expected:
-            other = found.get("vertices")
+        if (other := found.get("vertices")) != n:
             raise InputError(f"{path} holds the census on {other!r} vertices, not on {n}; name another folder")
 
     def _file(self, skeleton: int) -> Path:

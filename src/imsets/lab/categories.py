@@ -1,0 +1,78 @@
+"""The categories of many small MAGs at once, with a solver only for the few that need one.
+
+An exact cover proves category (i) for nearly all. Most of the others inherit their failure from a subgraph that has
+the same missing sets and m-separations as G has on those vertices, as any ancestral subgraph does. Its standard imset
+is a margin of u_G, so a witness against it is one against G. Then G is in (iii) if the subgraph is, and otherwise in
+(ii) if u_G is structural.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from imsets.bits import orientations
+from imsets.bits.families import containing, missing_sets, separations
+from imsets.bits.orientations import PERFECT, STRUCTURAL, edges_of
+from imsets.bits.skeletons import canonical_names, isolate, relabel, unpack
+from imsets.lab.enumeration import MAX_PLAIN_VERTICES, graph_of
+from imsets.markov.certificates import Category
+from imsets.markov.classify import classify
+
+# The subgraphs that no cover settled, by size and missing sets. Their skeletons are canonical, so they are few.
+_known: dict[tuple[int, int], Category] = {}
+
+
+def search_covers(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:
+    if n <= MAX_PLAIN_VERTICES:
+        return [orientations.search_cover(skeleton, arrows, containing(n)) if n else PERFECT for arrows in graphs]
+    from imsets.bits import compiled
+
+    return compiled.search_covers(skeleton, n, graphs)
+
+
+def failures_among(graphs: Sequence[int], skeleton: int, n: int) -> dict[int, Category]:
+    """Return the categories of the graphs outside (i). Each graph is given by its packed parents."""
+    searched = zip(graphs, search_covers(skeleton, n, graphs), strict=True)
+    found = {arrows: _category(skeleton, arrows, n, proved) for arrows, proved in searched if proved != PERFECT}
+    return {arrows: category for arrows, category in found.items() if category is not Category.I}
+
+
+def _category(skeleton: int, arrows: int, n: int, proved: int) -> Category:
+    for v in range(n):
+        smaller, names = _without(v, skeleton, n)
+        inherited = _subgraph_category(smaller, relabel(isolate(v, arrows), names), n - 1)
+        decisive = inherited is Category.III or (inherited is Category.II and proved == STRUCTURAL)
+        if decisive and _is_margin(v, skeleton, arrows, n):
+            return inherited
+    return classify(graph_of(skeleton, arrows, n)).category
+
+
+def _is_margin(v: int, skeleton: int, arrows: int, n: int) -> bool:
+    """Say whether deleting v changes neither the missing sets nor the m-separations among the other vertices."""
+    has = containing(n)
+
+    def among_others(skeleton: int, arrows: int) -> list[int]:
+        edges = edges_of(skeleton, arrows, n)
+        model = separations(*edges, unpack(skeleton, n), has)
+        return [family & ~has[v] for family in (missing_sets(*edges, has), *model)]
+
+    childless = not any(parents >> v & 1 for parents in unpack(arrows, n))
+    return childless or among_others(skeleton, arrows) == among_others(isolate(v, skeleton), isolate(v, arrows))
+
+
+@lru_cache(maxsize=2**12)
+def _without(v: int, skeleton: int, n: int) -> tuple[int, list[int]]:
+    """Return the canonical skeleton that is left without v, and the new names of its vertices."""
+    rest = isolate(v, skeleton)
+    names = canonical_names(rest, n)
+    return relabel(rest, names), names
+
+
+@lru_cache(maxsize=2**18)
+def _subgraph_category(skeleton: int, arrows: int, n: int) -> Category:
+    [proved] = search_covers(skeleton, n, [arrows])
+    if proved == PERFECT:
+        return Category.I
+    key = n, missing_sets(*edges_of(skeleton, arrows, n), containing(n))
+    if key not in _known:
+        _known[key] = _category(skeleton, arrows, n, proved)
+    return _known[key]
