@@ -1,0 +1,212 @@
+"""What the score needs of the data: a row count, and the entropy of each margin, in nats."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from imsets.algebra.imset import as_integer
+from imsets.algebra.labels import Ground, Vertex, preview, spell
+from imsets.bits.limits import require_vertices
+from imsets.bits.sets import members
+from imsets.errors import InputError
+
+MAX_VARIABLES = 1000
+SINGULAR = 1e-9
+"""A correlation matrix with a smaller eigenvalue has collinear columns."""
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+def ground_of(names: Iterable[Vertex] | None, count: int) -> Ground:
+    require_vertices(count, MAX_VARIABLES, "learning", "choose some of the columns")
+    ground = Ground(range(count) if names is None else names)
+    if len(ground) != count:
+        raise InputError(f"there are {count} variables and {len(ground)} names")
+    return ground
+
+
+def _numbers(values: ArrayLike, what: str) -> Floats:
+    try:
+        array = np.array(values, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must be an array of numbers") from None
+    array.flags.writeable = False
+    return array
+
+
+def require_rows(rows: int, needed: int, variables: int) -> None:
+    if rows < needed:
+        advice = "add rows, or choose fewer columns"
+        raise InputError(f"too few rows: {variables} columns need at least {needed}, and there are {rows}; {advice}")
+
+
+def cell_numbers(columns: Iterable[Integers], levels: Iterable[int], length: int) -> Integers:
+    """Number the rows from 0, so that equal rows, and only they, get the same number."""
+    cell, span = np.zeros(length, np.int64), 1
+    for column, count in zip(columns, levels, strict=True):
+        if span * count >= 2**62:
+            cell, span = np.unique(cell, return_inverse=True)[1], length
+        cell, span = cell * count + column, span * count
+    return cell if span <= 4 * length else np.unique(cell, return_inverse=True)[1]
+
+
+@attrs.frozen(init=False, repr=False, eq=False)
+class Covariance:
+    """Gaussian data, as a covariance or correlation matrix and the number of rows behind it.
+
+    It is also how to give a known Gaussian distribution. The variables are named by `vertices`, or else by the columns
+    of a data frame, or else 0, 1, ...
+
+    >>> Covariance([[2, 1], [1, 2]], rows=100)
+    Covariance([[2.0, 1.0], [1.0, 2.0]], rows=100, vertices=[0, 1])
+    """
+
+    matrix: Floats
+    rows: int
+    vertices: tuple[Vertex, ...]
+    _ground: Ground
+    _correlation: Floats
+    _entropies: dict[int, float]
+
+    def __init__(self, matrix: ArrayLike, rows: int, vertices: Iterable[Vertex] | None = None) -> None:
+        values, rows = _numbers(matrix, "a covariance matrix"), as_integer(rows, "rows")
+        if values.ndim != 2 or values.shape[0] != values.shape[1] or not values.size:
+            raise InputError(f"a covariance matrix must be square, and this has the shape {values.shape}")
+        ground = ground_of(getattr(matrix, "columns", None) if vertices is None else vertices, len(values))
+        name = [spell(vertex) for vertex in ground.vertices]
+        require_rows(rows, len(values) + 2, len(values))
+        for a, b in np.argwhere(~np.isfinite(values))[:1]:
+            raise InputError(f"the covariance of {name[a]} and {name[b]} is {values[a, b]}; it must be a finite number")
+        for (a,) in np.argwhere(values.diagonal() <= 0)[:1]:
+            raise InputError(f"the variance of {name[a]} is {values[a, a]:g}; leave a constant column out")
+        scale = np.sqrt(values.diagonal())
+        correlation = values / scale / scale[:, None]
+        for a, b in np.argwhere(abs(correlation - correlation.T) > 1e-6)[:1]:
+            raise InputError(f"the covariance matrix is not symmetric: it has two values for {name[a]} and {name[b]}")
+        correlation = (correlation + correlation.T) / 2
+        np.fill_diagonal(correlation, 1)
+        _require_full_rank(correlation, ground.vertices)
+        self.__attrs_init__(values, rows, ground.vertices, ground, correlation, {0: 0.0})
+
+    def _entropy(self, mask: int) -> float:
+        if mask not in self._entropies:
+            at = members(mask)
+            volume = np.linalg.slogdet(self._correlation.take(at, 0).take(at, 1))[1]
+            units = sum(math.log(2 * math.pi * math.e * self.matrix[v, v]) for v in at)
+            self._entropies[mask] = float(volume + units) / 2
+        return self._entropies[mask]
+
+    def _parameters(self, head: int, tail: int) -> int:
+        """A vertex has a mean and a variance, and each edge of the MAG has a weight."""
+        return 2 + tail.bit_count() if head.bit_count() == 1 else int(head.bit_count() == 2)
+
+    def _meaning(self) -> tuple[Any, ...]:
+        return self.rows, self.vertices, (self.matrix + 0.0).tobytes()
+
+    def __eq__(self, other: object) -> bool:
+        return self._meaning() == other._meaning() if isinstance(other, Covariance) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._meaning())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Covariance, (self.matrix, self.rows, self.vertices)
+
+    def __repr__(self) -> str:
+        return f"Covariance({self.matrix.tolist()}, rows={self.rows}, vertices={list(self.vertices)})"
+
+
+def _require_full_rank(correlation: Floats, names: Sequence[Vertex]) -> None:
+    def has_full_rank(size: int) -> bool:
+        try:
+            np.linalg.cholesky(correlation[:size, :size] - SINGULAR * np.eye(size))
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    if has_full_rank(len(names)):
+        return
+    size = bisect_left(range(len(names) + 1), True, lo=1, key=lambda size: not has_full_rank(size))
+    values, vectors = np.linalg.eigh(correlation[:size, :size])
+    involved = preview(tuple(names[v] for v in np.flatnonzero(abs(vectors[:, 0]) > 1e-4)))
+    if values[0] < -1e-6:
+        raise InputError(f"this is no covariance matrix: it gives a negative variance to a combination of {involved}")
+    raise InputError(f"the columns {involved} are collinear: one follows from the rest; leave one of them out")
+
+
+@attrs.frozen(init=False, repr=False, eq=False)
+class Distribution:
+    """A known discrete distribution, as an array of probabilities with one axis for each variable.
+
+    To score or to learn from it, give the number of `rows` that it should count as.
+
+    >>> Distribution([[0.4, 0.1], [0.1, 0.4]], vertices=["x", "y"])
+    Distribution([[0.4, 0.1], [0.1, 0.4]], rows=None, vertices=['x', 'y'])
+    """
+
+    rows: int | None
+    vertices: tuple[Vertex, ...]
+    _ground: Ground
+    _levels: tuple[tuple[Any, ...], ...]
+    """The values of each variable."""
+    _cells: Integers
+    """For each variable, the number of its level in each cell that occurs."""
+    _weights: Floats
+    _entropies: dict[int, float]
+
+    def __init__(
+        self, probabilities: ArrayLike, rows: int | None = None, vertices: Iterable[Vertex] | None = None
+    ) -> None:
+        table = _numbers(probabilities, "a table of probabilities")
+        if not (table.ndim and (table >= 0).all() and abs(table.sum() - 1) < 1e-6):
+            raise InputError("the probabilities must be an array of numbers, 0 or more, that add up to 1")
+        if rows is not None:
+            require_rows(rows := as_integer(rows, "rows"), 2, table.ndim)
+        ground, cells = ground_of(vertices, table.ndim), np.nonzero(table)
+        levels = tuple(tuple(range(count)) for count in table.shape)
+        self.__attrs_init__(rows, ground.vertices, ground, levels, np.array(cells), table[cells], {0: 0.0})
+
+    @classmethod
+    def _of(
+        cls, ground: Ground, levels: tuple[tuple[Any, ...], ...], cells: Integers, counts: Integers
+    ) -> "Distribution":
+        """Return the empirical distribution of distinct rows with their counts."""
+        empirical, rows, seen = object.__new__(cls), int(counts.sum()), counts > 0
+        empirical.__attrs_init__(rows, ground.vertices, ground, levels, cells[:, seen], counts[seen] / rows, {0: 0.0})
+        return empirical
+
+    def _entropy(self, mask: int) -> float:
+        if mask not in self._entropies:
+            at = members(mask)
+            cell = cell_numbers((self._cells[v] for v in at), (len(self._levels[v]) for v in at), len(self._weights))
+            margin = np.bincount(cell, self._weights)
+            margin = margin[margin > 0] / margin.sum()
+            self._entropies[mask] = float(-margin @ np.log(margin))
+        return self._entropies[mask]
+
+    def _parameters(self, head: int, tail: int) -> int:
+        """Return Σ_{A⊆T} Π_{v∈HA} (levels(v) − 1)."""
+        return math.prod(len(self._levels[v]) - (head >> v & 1) for v in members(head | tail))
+
+    def _meaning(self) -> tuple[Any, ...]:
+        return self.rows, self.vertices, self._levels, self._cells.tobytes(), self._weights.tobytes()
+
+    def __eq__(self, other: object) -> bool:
+        return self._meaning() == other._meaning() if isinstance(other, Distribution) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._meaning())
+
+    def __repr__(self) -> str:
+        table = np.zeros([len(values) for values in self._levels])
+        table[tuple(self._cells)] = self._weights
+        return f"Distribution({table.tolist()}, rows={self.rows}, vertices={list(self.vertices)})"
+
+
+Data = Covariance | Distribution

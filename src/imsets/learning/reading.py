@@ -1,0 +1,174 @@
+"""Tables in text files. DuckDB works out the dialect and returns every line as text, and the result is then checked."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from imsets.algebra.labels import label_from_text, printable
+from imsets.errors import InputError
+from imsets.learning.table import MISSING, Column, Table
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from duckdb import DuckDBPyRelation
+
+Row = list[str]
+
+_FIRST_ROWS = 1000
+_NUMBER = r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
+_ROW_NAMES = ("", "Unnamed: 0")
+
+
+def read_table(
+    path: "str | PathLike[str]",
+    *,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    encoding: str = "utf-8-sig",
+) -> Table:
+    """Read a CSV or TSV file. Blank rows, a title and a nameless first column of row names are left out.
+
+    The options are for what the file does not settle, and an error then says which to pass: the `delimiter`, the
+    `decimal` mark, whether there is a `header`, the number of lines to `skip` above it, and the `encoding`.
+    """
+    import duckdb
+
+    if decimal not in (None, ".", ","):
+        raise InputError(f'the decimal mark must be "." or ",", not {decimal!r}')
+    if skip is None and delimiter is None and decimal == ",":
+        skip = 0  # the first line then decides the delimiter, and it has no decimal commas
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect(config={"temp_directory": folder}) as database:
+        # DuckDB would take the name as a pattern or an address, can't reread a pipe, and needs one kind of line end.
+        copy = Path(folder, "table.csv")
+        try:
+            with open(path, encoding=encoding) as source, copy.open("w", encoding="utf-8", newline="\n") as target:
+                shutil.copyfileobj(source, target, 2**20)
+        except OSError as error:
+            raise InputError(f"can't read {path}: {error.strerror}") from None
+        except (UnicodeError, LookupError):
+            advice = "save it as CSV in UTF-8, or pass --encoding, such as cp1252 or utf-16"
+            raise InputError(f"{path} is not {encoding.removesuffix('-sig').upper()} text; {advice}") from None
+        given = {"delimiter": delimiter, "skiprows": skip}
+        options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        # Short lines are padded, so that none is passed over. Only a serial scan pads and takes quoted line breaks too.
+        options |= {"null_padding": True, "parallel": copy.stat().st_size > 2**22, "comment": "", "quotechar": '"'}
+        try:
+            database.execute("SET enable_progress_bar = false")
+            return _table(database.read_csv(str(copy), header=False, all_varchar=True, **options), decimal, header)
+        except duckdb.Error as error:
+            cause = re.split(r"\n\s*(?:Possible|The search space)", str(error).replace(str(copy), str(path)))[0]
+            advice = "check that line and the quotes, or pass --delimiter"
+            raise InputError(
+                f"can't read {path} as a table: {printable(' '.join(cause.split())[:400])}; {advice}"
+            ) from None
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except RuntimeError as error:
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise KeyboardInterrupt from None
+            raise
+
+
+def _is_number(cell: str) -> bool:
+    return bool(re.fullmatch(_NUMBER, cell))
+
+
+def _count_titles(rows: list[Row]) -> int:
+    """A title is a row at the top that has no number first, and fills at most half as many cells as the usual row."""
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = sorted(filled)[len(filled) // 2]
+    for cell in (cell for row in rows[len(rows) // 2 :] for cell in row):
+        if unsplit := re.search(r"\d *([;\t]) *[-+−]?\d", cell):
+            name = "';'" if unsplit[1] == ";" else "tab"
+            advice = f"for decimal commas pass --decimal ',' and, if that is not enough, --delimiter {name}"
+            raise InputError(f'the delimiter is unclear, and a cell came out as "{printable(cell[:40])}"; {advice}')
+    if usual < 2:
+        advice = "pass --delimiter, such as --delimiter ' ', or --skip with the number of lines above the header"
+        raise InputError(f'only one column was found, which starts "{printable(rows[0][0][:40])}"; {advice}')
+    return next(i for i, row in enumerate(rows) if 2 * filled[i] > usual or _is_number(row[0]))
+
+
+def _has_header(rows: list[Row]) -> bool:
+    first = [cell for cell in rows[0] if cell]
+    if not rows[0][0] or not any(map(_is_number, first)):
+        return True
+    if not all(map(_is_number, first)):
+        words = [(i, cell) for i, cell in enumerate(rows[0]) if cell and not _is_number(cell)]
+        if any(_is_number(row[i]) for i, cell in words if cell.lower() not in MISSING for row in rows[1:2]):
+            return True
+    elif not all(re.fullmatch(r"-?\d+", cell) for cell in first):
+        return False
+    elif first == list(map(str, range(len(first)))) and any(re.search(r"\d[.,]\d", c) for c in rows[-1]):
+        return True  # as pandas writes unnamed columns
+    raise InputError("the first row has numbers, and may be names or data; pass --header or --no-header")
+
+
+def _decimal_mark(rows: list[Row]) -> str:
+    numbers = [cell for row in rows for cell in row if _is_number(cell)]
+    commas = [cell for cell in numbers if "," in cell]
+    if not commas or any("." in cell for cell in numbers):
+        return "."
+    if all(re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", cell) for cell in commas):
+        advice = "pass --decimal ',' or save the numbers with no separator"
+        raise InputError(f"the comma in {commas[0]} may mark decimals or thousands; {advice}")
+    return ","
+
+
+def _columns(cells: "DuckDBPyRelation", start: int, decimal: str) -> list[Column]:
+    """Fetch the columns from a row on: as numbers, or as text where some cell is no number."""
+    swapped = "translate({}, ',.', '.,')" if decimal == "," else "{}"
+    numbers = cells.project(", ".join(f"TRY_CAST({swapped.format(c)} AS DOUBLE) AS {c}" for c in cells.columns))
+    columns = {name: values[start:] for name, values in numbers.fetchnumpy().items()}
+    if textual := [name for name, values in columns.items() if np.ma.is_masked(values)]:
+        texts = cells.project(", ".join(f"coalesce({name}, '') AS {name}" for name in textual)).fetchnumpy()
+        for name in textual:
+            columns[name] = np.where(np.ma.getmaskarray(columns[name]), texts[name][start:], columns[name].data)
+    return [np.asarray(values) for values in columns.values()]
+
+
+def _table(cells: "DuckDBPyRelation", decimal: str | None, header: bool | None) -> Table:
+    cells = cells.filter(" OR ".join(f"trim({name}, ' \t\xa0') <> ''" for name in cells.columns))
+    rows = [[(cell or "").strip() for cell in row] for row in cells.limit(_FIRST_ROWS).fetchall()]
+    if not rows:
+        raise InputError("the file is empty")
+    titles = _count_titles(rows)
+    notes = [f'left out the title "{printable(" ".join(filter(None, row))[:60])}"' for row in rows[:titles]]
+    rows = rows[titles:]
+    if header is None and not (header := _has_header(rows)):
+        notes.append("found no header, so the columns are 0, 1, ...")
+    mark = decimal or _decimal_mark(rows[header:])
+    if mark != (decimal or "."):
+        notes.append("read commas as decimal marks")
+    columns = _columns(cells, titles + header, mark)
+
+    names = list(rows[0])
+    while not names[-1] and not _filled(columns[-1]).any():  # a delimiter at the end of each line
+        names.pop(), columns.pop()
+    if not header:
+        return Table(tuple(range(len(columns))), tuple(columns), tuple(notes))
+    if not names[-1] and all(names[:-1]) and _filled(columns[-1]).all() and len(set(columns[0])) == len(columns[0]):
+        names = ["", *names[:-1]]  # R's write.table gives the row names no cell in the header
+    if names[0] in _ROW_NAMES:
+        if _filled(columns[0]).any():
+            notes.append("left out the first column, which has no name, as row names")
+        names, columns = names[1:], columns[1:]
+    for place, (name, column) in enumerate(zip(names, columns, strict=True)):
+        if not name and (filled := _filled(column)).any():
+            where = f"after {printable(names[place - 1])}" if place and names[place - 1] else "at the start"
+            advice = "name the column, or correct the row; if a title was taken for the header, pass --skip"
+            raise InputError(f"data row {filled.argmax() + 1} has a value in a column with no name, {where}; {advice}")
+    kept = [place for place, name in enumerate(names) if name]
+    return Table(tuple(label_from_text(names[i]) for i in kept), tuple(columns[i] for i in kept), tuple(notes))
+
+
+def _filled(column: Column) -> Column:
+    return (
+        np.array([bool(str(cell).strip()) for cell in column]) if column.dtype == object else np.ones(len(column), bool)
+    )
