@@ -82,6 +82,16 @@ def test_a_statement_constrains_the_sets_where_its_characteristic_form_is_zero(t
     assert hash(CI(t.right, t.left, t.given)) == hash(t)
 
 
+def test_statements_as_they_are_pasted():
+    assert CI.parse("a ⟂ b ∣ c") == CI.parse("a ⫫ {b} | c") == CI({"a"}, {"b"}, {"c"})
+    assert CI.parse("x1 x2 _||_ 3, -4") == CI({"x1", "x2"}, {3, -4})
+
+
+def test_very_long_integers_print():
+    u = 10**5000 * delta({1})
+    assert eval(repr(u), vars(imsets)) == u and str(u).endswith("δ{1}")
+
+
 def test_the_short_notation():
     assert CI.parse("12:3|45") == CI({1, 2}, {3}, {4, 5})
     assert CI({1, 2}, {3}, {4, 5}).to_short() == "12:3|45"
@@ -99,6 +109,8 @@ def test_relabelling():
     [
         (lambda: CI({1, 2}, {2}), InputError, r"overlap in \{2\}"),
         (lambda: semi_elementary({1}, {2}, {1}), InputError, r"overlap in \{1\}"),
+        (lambda: delta({1}).dot({}), InputError, "no value"),
+        (lambda: delta({1}).dot([1, 2, 3]), InputError, "length 2"),
         (lambda: delta("ab"), InputError, "bare 'ab'"),
         (lambda: delta({1.5}), InputError, "int or a str"),
         (lambda: delta({True}), InputError, "int or a str"),

@@ -27,6 +27,7 @@ from imsets import (
     Represents,
     Structural,
     Verdict,
+    Witness,
     certify_combinatorial,
     certify_defines_model,
     certify_implies,
@@ -173,6 +174,27 @@ def test_each_part_of_a_proof_is_checked():
     for words, proof in faults.items():
         with pytest.raises(CertificateError, match=words):
             proof.verify()
+
+
+def test_a_part_of_the_wrong_kind_is_rejected(certificate):
+    others = [None, *(make() for make in CERTIFICATES.values()), NotStructural(certificate.imset, Witness((), [0]))]
+    for name in {"structural", "witness", "certificate"} & attrs.fields_dict(type(certificate)).keys():
+        for other in others:
+            altered = attrs.evolve(certificate, **{name: other})
+            try:
+                altered.verify()
+            except CertificateError:
+                continue
+            assert is_true(altered)
+
+
+def test_a_refutation_cannot_stand_in_for_a_sum():
+    no = classify(cycle(6)).certificate
+    lift = -no.witness.pair(no.imset)
+    m = Witness(no.witness.vertices, [x + lift * (mask & 5 == 5) for mask, x in enumerate(no.witness.values)])
+    for forged in (Verdict(cycle(6), "ii", NotRepresented(no, CI({1}, {3}), m)), NotCombinatorial(no)):
+        with pytest.raises(CertificateError, match="another kind"):
+            forged.verify()
 
 
 json_values = st.recursive(

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from imsets import ADMG, classify, random_mag
 from imsets.cli import command
 from tests import shared
-from tests.examples import TALK, cycle
+from tests.examples import OUT_OF_REACH, TALK, cycle
 
 
 def run(*arguments, **options):
@@ -77,7 +77,7 @@ def test_the_sachs_graph():
     assert "category (i)" in run("analyze", shared.path("samples/sachs.graph.txt")).stdout
 
 
-@pytest.mark.parametrize("options", [[cycle(17)], [cycle(8), "--time-limit", 0]])
+@pytest.mark.parametrize("options", [[OUT_OF_REACH], [cycle(8), "--time-limit", 0]])
 def test_undecided_still_shows_the_heads_and_the_imset(options, tmp_path):
     result = run("analyze", *options, "--certificate", tmp_path / "proof.json")
     assert result.exit_code == 3 and not list(tmp_path.iterdir())
@@ -121,6 +121,11 @@ def test_implies(tmp_path):
         (["analyze", "a -> b c"], "line 1, column 8"),
         (["analyze", "no-such-file.txt"], "no file"),
         (["analyze", "a->b", "--certificate", "no/such/folder.json"], "can't write"),
+        (["analyze", "a->b", "--certificate", "-"], "name a file"),
+        (["analyze", "a->b, c", "--order", "c->a->b"], "a list of vertices"),
+        (["analyze", "a->b, c", "--order", "c, a, b, a"], "listed twice"),
+        (["implies", "IL-6 _||_ CRP", "--then", "a _||_ b"], "needs quotes"),
+        (["implies", "blood pressure _||_ age", "--then", "a _||_ b"], "comma between"),
         (["verify", "no-such-file.json"], "can't read"),
         (["implies", "a _||_ a", "--then", "a _||_ b"], "overlap"),
     ],
@@ -141,6 +146,21 @@ def test_a_failed_write_leaves_the_file_as_it_was(tmp_path, monkeypatch):
     assert file.read_text() == "precious" and list(tmp_path.iterdir()) == [file]
 
 
+def test_the_input_is_not_overwritten(tmp_path):
+    file = tmp_path / "graph.txt"
+    file.write_text("a -> b")
+    assert run("analyze", file, "--certificate", file).exit_code == 2 and file.read_text() == "a -> b"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_no_false_claim():
+    with open("/dev/full", "w") as full:
+        result = subprocess.run(
+            [sys.executable, "-m", "imsets", "analyze", "a->b"], stdout=full, stderr=subprocess.PIPE
+        )
+    assert result.returncode == 2 and b"No space" in result.stderr and b"Traceback" not in result.stderr
+
+
 def test_labels_stay_text():
     graph = ADMG(directed=[("\x1b[2J", "<script>$x$")])
     assert "\x1b" not in run("analyze", graph, color=True).stdout.replace("\x1b[1m", "").replace("\x1b[0m", "")
@@ -154,9 +174,10 @@ def test_importing_loads_nothing_heavy():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_reaches_into_the_solver():
-    # This graph keeps the solver busy for many seconds. The wrapper says when it starts.
+    # Without its margins, this graph keeps the solver busy for many seconds. The wrapper says when it starts.
     code = f"""
 import sys, mip, imsets.cli
+sys.modules["imsets.markov.classify"].witness_in_margin = lambda *_: None
 optimize = mip.Model.optimize
 mip.Model.optimize = lambda *args, **kwargs: print("solving", flush=True) or optimize(*args, **kwargs)
 sys.argv[1:] = ["analyze", {str(random_mag(12, seed=24))!r}, "--json"]

@@ -3,7 +3,6 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from proofs.hemmecke import HEMMECKE
 
 from imsets import (
     CI,
@@ -17,18 +16,22 @@ from imsets import (
     certify_represents,
     certify_structural,
     delta,
+    derive,
     implies,
     independence_model,
     is_combinatorial,
     is_structural,
     represents,
     semi_elementary,
+    semigraphoid_closure,
     standard_imset,
     strategies,
 )
 from imsets.bits.limits import Deadline
 from imsets.cone import linear, solver
 from imsets.cone.search import elementary_sum
+from imsets.cone.sums import as_identity
+from proofs.hemmecke import HEMMECKE
 from tests import literal
 from tests.examples import CHORDED, cycle
 
@@ -86,6 +89,29 @@ def test_huge_coefficients_do_not_blur_a_small_difference():
     inside, outside = (sorted(side)[0].imset() for side in split(CHORDED))
     assert is_structural(u - inside) and not is_structural(u - outside)
     assert not is_structural(10**40 * standard_imset(cycle(6)) + inside)
+
+
+def test_huge_coefficients_are_still_combinatorial():
+    a, b, c = (CI.parse(text).imset() for text in ("2:13|45", "4:5|3", "125:34"))
+    assert is_combinatorial(10**30 * a + b + c) and is_combinatorial(10**30 * HEMMECKE)
+
+
+@given(st.lists(strategies.statements(max_vertices=5), max_size=5), st.data())
+def test_a_derivation_is_an_identity_between_imsets(premises, data):
+    closure = sorted(semigraphoid_closure(premises))
+    for conclusion in [CI({1}, ()), *premises, *([data.draw(st.sampled_from(closure))] if closure else [])]:
+        u = Imset.sum([0 * conclusion.imset(), *(t.imset() for t in premises)])
+        as_identity(derive(premises, conclusion), u).verify()
+
+
+def test_implications_along_a_long_chain():
+    chain = [CI({v + 1}, range(v), {v}) for v in range(1, 25)]
+    assert implies(chain, chain[-1]) and implies(chain[:14], CI({0}, {15}, {5}))
+
+
+def test_a_certificate_is_as_true_as_its_answer():
+    u = semi_elementary({1}, {2})
+    assert certify_structural(u) and not certify_structural(-u) and not certify_represents(u, CI({1}, {3}))
 
 
 def split(graph):

@@ -253,3 +253,37 @@ def test_convert(tmp_path):
         assert result.exit_code == 2 and f"no file '{mistyped}'" in result.stderr
     assert "1 -- 2 is undirected" in run("convert", "1---2").stderr
     assert "m.csv: this has no edge" in run("convert", tmp_path / "m.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("dag { IL-6 -> CRP }", "needs quotes"),
+        ("digraph { X-1 -> Y }", "needs quotes"),
+        ("a -> b, b⟹c", "column 10"),
+        ('{"directed": [{"from": "a", "to": "b"}]}', "pair of vertices"),
+        ("digraph { U [latent=maybe]; U -> a }", "true or false"),
+        ("digraph { node [latent=true]; U; U -> a }", "can't be a default"),
+        ("dag { S [selected]; a -> S <- c }", "selection bias"),
+        ("Graph Nodes:\nA;B;C\nGraph Edges:\n1. A --> B\nNote:\n2. B --> C\n", "line 6"),
+    ],
+)
+def test_what_could_be_misread_is_refused(text, words):
+    with pytest.raises(InputError, match=words):
+        parse_graph(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "meant"),
+    [
+        ("digraph { U [latent=False]; U -> a }", None, "U -> a"),
+        ("dag { {U V} [latent]; a <- U -> b }", None, "a <-> b"),
+        ("dag { a\u0308 -> b; ä -> c }", None, "b <- ä -> c"),
+        ("# a,b\n0,2\n3,0\n", "pcalg", "a -> b"),
+        ("# comment\n0 2\n3 0\n", "pcalg", "0 -> 1"),
+        ("     [,1] [,2]\n[1,]    0    2\n[2,]    3    0\n", "pcalg", "1 -> 2"),
+        (format_graph(ADMG()), None, ""),
+    ],
+)
+def test_less_usual_spellings(text, format, meant):
+    assert parse_graph(text, format) == ADMG.parse(meant)

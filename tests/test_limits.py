@@ -32,7 +32,7 @@ JOBS = [
     "ADMG(range(20)).m_separations()",
     "ordered_markov_property(empty)",
     "wide.to_dense()",
-    "to_characteristic(wide)",
+    "to_characteristic(0 * wide)",
     "from_characteristic(delta(range(40)))",
     "is_structural(wide)",
     "is_combinatorial(wide)",

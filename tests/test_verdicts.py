@@ -30,7 +30,7 @@ from imsets.bits.limits import Deadline
 from imsets.graphs.sampling import random_admg, random_simple_mag
 from imsets.markov.classify import _by_pieces
 from tests import literal
-from tests.examples import CHORDED, TALK, cycle
+from tests.examples import CHORDED, OUT_OF_REACH, TALK, cycle
 
 graphs = strategies.admgs(max_vertices=6)
 
@@ -142,8 +142,14 @@ def test_exponentially_many_heads_need_not_be_listed(edges):
     assert classify(ADMG(bidirected=edges)).category is Category.I
 
 
+@pytest.mark.parametrize("g", [cycle(14), ADMG(bidirected=pairwise(range(17)))])
+def test_a_small_margin_settles_a_large_piece(g):
+    verdict = classify(g)
+    assert verdict.category is Category.III and len(verdict.certificate.witness.vertices) == 8
+
+
 def test_out_of_reach_is_no_verdict():
     with pytest.raises(UndecidedError):
-        classify(cycle(12), time_limit=0.001)
+        classify(cycle(12), time_limit=0)
     with pytest.raises(LimitError):
-        classify(cycle(60))
+        classify(OUT_OF_REACH)

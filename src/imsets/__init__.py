@@ -1,6 +1,6 @@
 """Exact, certified imset algebra on mixed graphs."""
 
-from imsets.algebra.derivation import Derivation
+from imsets.algebra.derivation import Derivation, Step
 from imsets.algebra.imset import Imset, delta, from_characteristic, to_characteristic
 from imsets.algebra.semigraphoid import derive, semigraphoid_closure
 from imsets.algebra.statement import CI, Term, semi_elementary
@@ -46,10 +46,10 @@ from imsets.graphs.sampling import random_admg, random_dag, random_mag, random_s
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.comparison import certify_defines_model, defines_model
-from imsets.markov.decomposition import Decomposition, decompose
+from imsets.markov.decomposition import Decomposition, DecompositionTerm, decompose
 from imsets.markov.derivations import derive_separation
 from imsets.markov.disjoint import disjoint_markov_property
-from imsets.markov.power import PowerDAG, power_dag
+from imsets.markov.power import PowerDAG, PowerEdge, power_dag
 from imsets.markov.properties import (
     ordered_markov_property,
     reduced_markov_property,
@@ -67,6 +67,7 @@ __all__ = [
     "CertificateError",
     "Comparison",
     "Decomposition",
+    "DecompositionTerm",
     "Derivation",
     "GraphError",
     "Head",
@@ -81,9 +82,11 @@ __all__ = [
     "NotStructural",
     "ParseError",
     "PowerDAG",
+    "PowerEdge",
     "Reason",
     "RefinedSum",
     "Represents",
+    "Step",
     "Structural",
     "Term",
     "UndecidedError",

@@ -1,8 +1,8 @@
 """Small grammars on Lark, with syntax errors that show their place."""
 
-from collections.abc import Callable
+import re
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from imsets.algebra.labels import BARE_NAME, QUOTED_NAME, Vertex, label_from_text, printable, unquote
 from imsets.errors import InputError, ParseError
@@ -24,8 +24,8 @@ def _parser(grammar: str) -> "Lark":
     return Lark(grammar, parser="lalr")
 
 
-def parse(grammar: str, text: str, hint: str | Callable[[str], str]) -> "Tree[Token]":
-    """Parse a text. The hint, which may depend on the unread rest, ends the message of a `ParseError`."""
+def parse(grammar: str, text: str, hint: str) -> "Tree[Token]":
+    """Parse a text. The hint ends the message of a `ParseError`."""
     from lark import UnexpectedInput, UnexpectedToken
 
     if not isinstance(text, str):
@@ -38,7 +38,9 @@ def parse(grammar: str, text: str, hint: str | Callable[[str], str]) -> "Tree[To
         rest = text[position:]
         found = rest.partition("\n")[0].split()
         problem = f"unexpected '{printable(found[0][:20])}'" if found else "unexpected end of line"
-        raise error_at(text, position, f"{problem}; {hint if isinstance(hint, str) else hint(rest)}") from None
+        if re.match(r"\w[-:+*&/(]\w", text[max(position - 1, 0) : position + 2]):
+            hint += '; a name with punctuation needs quotes, as in "IL-6"'
+        raise error_at(text, position, f"{problem}; {hint}") from None
 
 
 def error_at(text: str, position: int, problem: str, kind: type[InputError] = ParseError) -> InputError:
@@ -51,3 +53,8 @@ def error_at(text: str, position: int, problem: str, kind: type[InputError] = Pa
 
 def label(token: "Token") -> Vertex:
     return unquote(token) if token.type == "QUOTED" else label_from_text(str(token))
+
+
+def parse_names(text: str) -> list[Vertex]:
+    tree: Any = parse(f'start: (_name ","?)*\n%ignore /\\s+/\n{NAMES}', text, "a list of vertices looks like a, b, c")
+    return [label(token) for token in tree.children]

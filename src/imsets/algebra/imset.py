@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import comb
 from numbers import Number, Real
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex
 
 import attrs
 
@@ -13,6 +13,7 @@ from imsets.algebra.labels import (
     as_vertex,
     as_vertices,
     latex_set,
+    numeral,
     signed_sum,
     spell,
     spell_set,
@@ -22,8 +23,6 @@ from imsets.bits.limits import MAX_DENSE_VERTICES, require_vertices
 from imsets.bits.sets import image, maximal, members
 from imsets.bits.transforms import expand
 from imsets.errors import InputError
-
-Value = TypeVar("Value")
 
 
 def as_integer(value: object, what: str) -> int:
@@ -142,14 +141,21 @@ class Imset:
         """Return the sets with a non-zero value, smallest first, each with its value."""
         return [(frozenset(labels), value) for labels, value in self._terms()]
 
-    def dot(self, function: "Callable[[frozenset[Vertex]], Value] | Mapping[frozenset[Vertex], Value] | Imset") -> Any:
-        """Return the inner product Σ u(A)·m(A) with a set function: a callable, a mapping or an imset.
+    def dot(self, function: "Callable[[frozenset[Vertex]], Any] | Mapping[Any, Any] | Imset | Iterable[Any]") -> Any:
+        """Return Σ u(A)·m(A), for a set function m: a callable, a mapping, an imset or a dense vector.
 
-        >>> delta({1, 2, 3}).dot(len)
-        3
+        >>> delta({1, 2}).dot(len), delta({1, 2}).dot([0, 0, 0, 7])
+        (2, 7)
         """
-        evaluate: Callable[[Any], Any] = function if callable(function) else function.__getitem__
-        return sum(value * evaluate(subset) for subset, value in self.items())
+        if isinstance(function, Mapping) and (absent := [subset for subset in self if subset not in function]):
+            raise InputError(f"the mapping has no value for the frozenset {spell_set(absent[0])}")
+        if callable(function) or isinstance(function, Mapping | Imset):
+            evaluate: Callable[[Any], Any] = function if callable(function) else function.__getitem__
+            return sum(value * evaluate(subset) for subset, value in self.items())
+        dense = list(function) if isinstance(function, Iterable) else []
+        if len(dense) != 1 << len(self._ground):
+            raise InputError(f"expected a set function, or a vector of length 2^{len(self._ground)}")
+        return sum(value * dense[mask] for mask, value in self._values.items())
 
     def relabel(self, names: Mapping[Any, Vertex]) -> "Imset":
         """Rename the vertices that `names` mentions."""
@@ -220,8 +226,8 @@ class Imset:
         return Imset, (self._terms(), self.vertices)
 
     def __repr__(self) -> str:
-        values = {tuple(labels): value for labels, value in self._terms()}
-        return f"Imset({values}, vertices={list(self.vertices)})"
+        values = ", ".join(f"{tuple(labels)}: {numeral(value)}" for labels, value in self._terms())
+        return f"Imset({{{values}}}, vertices={list(self.vertices)})"
 
     def __str__(self) -> str:
         return signed_sum((value, "δ" + spell_set(labels)) for labels, value in self._terms())

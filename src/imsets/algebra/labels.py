@@ -12,9 +12,11 @@ from imsets.errors import InputError
 
 Vertex = int | str
 
-# A name is anything but space and punctuation, so that it takes every script with its combining marks.
-_PUNCTUATION = r"""\s,;:#"“”‘<>=\-–—−→←↔⇒⟶⟵⟷⊥⫫∅|{}\[\]()@~!?*+&\/\\\ufeff\u200b"""
-BARE_NAME = rf"(?:-[0-9]+(?![^{_PUNCTUATION}])|(?!['’])(?:(?!_\|)[^{_PUNCTUATION}])+)"
+LONGEST_DECIMAL_BITS = 2000
+
+# A name is anything but space, punctuation, arrows and operators, so it takes every script with its combining marks.
+_PUNCTUATION = r"""\s,;:#"“”‘<>=\-–—−\u2190-\u22ff\u27c0-\u27ff\u2900-\u2aff|{}\[\]()@~!?*+&\/\\\ufeff\u200b"""
+BARE_NAME = rf"(?:(?<![^{_PUNCTUATION}])-[0-9]+(?![^{_PUNCTUATION}])|(?!['’])(?:(?!_\|)[^{_PUNCTUATION}])+)"
 QUOTED_NAME = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|“[^”\n]*”|‘[^’\n]*’)"""
 
 
@@ -32,6 +34,10 @@ def as_vertices(labels: Iterable[Vertex]) -> list[Vertex]:
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise InputError(f"expected a set of vertices, such as {{{labels!r}}}, not the bare {labels!r}")
     return [label if type(label) is int or type(label) is str else as_vertex(label) for label in labels]
+
+
+def as_set(labels: Iterable[Vertex]) -> frozenset[Vertex]:
+    return frozenset(as_vertices(labels))
 
 
 def natural_key(label: Vertex) -> tuple[object, ...]:
@@ -116,13 +122,17 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else f"\\u{{{ord(c):x}}}" for c in text)
 
 
+def quote(text: str) -> str:
+    return '"' + printable(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+
+
 def spell(label: Vertex) -> str:
     """Write a label so that it reads back as itself, in quotes if need be."""
     if isinstance(label, int):
         return str(label)
     if label.isprintable() and re.fullmatch(BARE_NAME, label) and label_from_text(label) == label:
         return label
-    return '"' + printable(label.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+    return quote(label)
 
 
 def spell_set(labels: Iterable[Vertex]) -> str:
@@ -160,7 +170,12 @@ def latex_set(labels: Iterable[Vertex]) -> str:
     return rf"\{{{names}\}}" if names else r"\emptyset"
 
 
+def numeral(number: int) -> str:
+    """Write an integer. Python refuses very long decimals, so those come in hexadecimal."""
+    return str(number) if number.bit_length() <= LONGEST_DECIMAL_BITS else hex(number)
+
+
 def signed_sum(terms: Iterable[tuple[int, str]], minus: str = "−") -> str:
     """Write a − 2b + c from the pairs (1, a), (−2, b) and (1, c)."""
-    text = "".join(f" {minus if c < 0 else '+'} {abs(c) if abs(c) != 1 else ''}{term}" for c, term in terms)
+    text = "".join(f" {minus if c < 0 else '+'} {numeral(abs(c)) if abs(c) != 1 else ''}{term}" for c, term in terms)
     return (text[3:] if text.startswith(" +") else minus + text[3:]) if text else "0"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -11,7 +12,7 @@ from imsets.algebra.imset import Imset, as_integer, relabelled
 from imsets.algebra.labels import (
     Ground,
     Vertex,
-    as_vertices,
+    as_set,
     label_from_text,
     latex_label,
     natural,
@@ -26,10 +27,11 @@ from imsets.bits.sets import members, subsets
 from imsets.errors import InputError
 
 _GRAMMAR = rf"""
-    start: side _INDEPENDENT side ["|" [side]]
+    start: side _INDEPENDENT side [_GIVEN [side]]
     side: _names | "{{" _names? "}}" | "∅"
     _names: _name (","? _name)*
-    _INDEPENDENT.2: /_\|\|?_|⊥⊥?|⫫/
+    _INDEPENDENT.2: /_\|\|?_|[⊥⟂]{{1,2}}|⫫/
+    _GIVEN: /[|∣]/
     %ignore /\s+/
     {grammar.NAMES}
 """
@@ -51,7 +53,7 @@ class CI:
     given: frozenset[Vertex]
 
     def __init__(self, left: Iterable[Vertex], right: Iterable[Vertex], given: Iterable[Vertex] = ()) -> None:
-        a, b, c = frozenset(as_vertices(left)), frozenset(as_vertices(right)), frozenset(as_vertices(given))
+        a, b, c = as_set(left), as_set(right), as_set(given)
         self.__attrs_init__(a, b, c)
         if shared := a & b | (a | b) & c:
             raise InputError(f"the three sets of {self} must be disjoint, but they overlap in {spell_set(shared)}")
@@ -72,7 +74,13 @@ class CI:
         if isinstance(text, str) and (short := re.fullmatch(r"\s*([^\W_]+):([^\W_]+)(?:\|([^\W_]*))?\s*", text)):
             return cls(*(map(label_from_text, side) for side in short.groups("")))
         tree: Any = grammar.parse(_GRAMMAR, text, "a statement looks like 'a _||_ b, c | d'")
-        return cls(*(map(grammar.label, side.children if side else ()) for side in tree.children))
+        sides = [side.children if side else [] for side in tree.children]
+        for first, second in (pair for side in sides for pair in pairwise(side)):
+            # Spaces alone separate a b and x1 x2, but "blood pressure" is more likely one name.
+            symbols = all(re.fullmatch(r"\w_?[0-9]*", name) for name in (first, second))
+            if not symbols and "," not in text[first.end_pos : second.start_pos]:
+                raise grammar.error_at(text, second.start_pos, "put a comma between two names, or quotes around one")
+        return cls(*(map(grammar.label, side) for side in sides))
 
     def to_short(self) -> str:
         """Write the short form `12:3|45`, which needs labels of one character and two sides that are not empty."""

@@ -2,6 +2,7 @@
 
 import math
 import time
+from numbers import Real
 
 from imsets.errors import InputError, LimitError, UndecidedError
 
@@ -26,7 +27,7 @@ class Deadline:
     """A time limit in seconds, counted from now. None means no limit."""
 
     def __init__(self, seconds: float | None = None) -> None:
-        if seconds is not None and not (isinstance(seconds, int | float) and seconds >= 0):
+        if seconds is not None and not (isinstance(seconds, Real) and float(seconds) >= 0):
             raise InputError(f"time_limit must be a number of seconds, 0 or more, not {seconds!r}")
         self.seconds = math.inf if seconds is None else seconds
         self.end = time.monotonic() + self.seconds

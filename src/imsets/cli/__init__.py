@@ -29,6 +29,10 @@ class _Commands(click.Group):
             click.echo(f"imsets: {error}", err=True)
             statuses = {CertificateError: Status.FALSE, UndecidedError: Status.NO_ANSWER}
             status = statuses.get(type(error), Status.BAD_INPUT)
+        except OSError as error:
+            if not isinstance(error, BrokenPipeError):
+                click.echo(f"imsets: {error}", err=True)
+            status = Status.CLOSED_PIPE if isinstance(error, BrokenPipeError) else Status.BAD_INPUT
         except MemoryError:
             click.echo("imsets: out of memory; try a smaller input", err=True)
             status = Status.BAD_INPUT
@@ -54,6 +58,10 @@ def main() -> None:
     try:
         command(prog_name="imsets")
     except SystemExit as stop:
-        if stop.code == Status.INTERRUPTED:  # don't wait for a solver or a compiled loop on another thread
+        try:
+            sys.stdout.flush()
+        except OSError:  # already reported; leaving normally would try the write again, and change the status
+            os._exit(stop.code if isinstance(stop.code, int) and stop.code else Status.BAD_INPUT)
+        if stop.code == Status.INTERRUPTED:  # don't wait for work on another thread
             os._exit(Status.INTERRUPTED)
         raise

@@ -7,13 +7,22 @@ import click
 
 import imsets
 from imsets import ADMG, PAG, Category, Imset, LimitError, NotRepresented, NotStructural, UndecidedError, Verdict
+from imsets.algebra.grammar import parse_names
 from imsets.algebra.labels import Vertex, spell, spell_set
 from imsets.cli.common import Status, json_option, print_json, table
 from imsets.cli.graph_input import Source, graph_argument
-from imsets.cli.report import Report, all_option, certificate_option, flow, listed, multiple, time_limit_option
+from imsets.cli.report import (
+    Report,
+    all_option,
+    certificate_option,
+    flow,
+    listed,
+    multiple,
+    require_different,
+    time_limit_option,
+)
 from imsets.formats.certificates import save_certificate, to_json
 from imsets.graphs.admg import as_member
-from imsets.graphs.notation import parse_edges
 from imsets.markov.properties import positions
 
 Value = TypeVar("Value")
@@ -58,8 +67,9 @@ def analyze(
     \b
     imsets analyze "1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1"
     """
+    require_different(click.get_current_context().params["graph"], certificate)
     graph = as_member(source.graph)
-    sequence = None if order is None else parse_edges(order)[0]
+    sequence = None if order is None else parse_names(order)
     positions(graph, sequence)
     parts: dict[str, Any] = {"heads": _attempt(graph.heads), "standard": _attempt(lambda: imsets.standard_imset(graph))}
     if isinstance(parts["heads"], LimitError) and isinstance(parts["standard"], LimitError):

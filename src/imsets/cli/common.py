@@ -15,6 +15,7 @@ class Status(IntEnum):
     BAD_INPUT = 2
     NO_ANSWER = 3
     INTERRUPTED = 130
+    CLOSED_PIPE = 141
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")

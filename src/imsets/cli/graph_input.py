@@ -2,7 +2,6 @@
 
 import functools
 import os
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -10,7 +9,7 @@ import click
 
 from imsets.algebra.labels import printable, spell
 from imsets.errors import InputError
-from imsets.formats.files import decode
+from imsets.formats.files import read_standard_input
 from imsets.formats.graphs import FORMATS, Source, has_edge, parse_source, read_source
 
 __all__ = ["Source", "graph_argument", "note_latent"]
@@ -20,7 +19,7 @@ Result = TypeVar("Result")
 
 def _read(argument: str, format: str | None) -> Source:
     if argument == "-":
-        return parse_source(decode(sys.stdin.buffer.read(), "standard input"), format)
+        return parse_source(read_standard_input(), format)
     if os.path.exists(argument):
         return read_source(argument, format)
     if has_edge(argument):

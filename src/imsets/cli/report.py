@@ -1,5 +1,6 @@
 """A report of titled sections, whose long tables are cut."""
 
+import os
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -7,16 +8,40 @@ from typing import TypeVar
 import attrs
 import click
 
-from imsets.algebra.labels import signed_sum
+from imsets.algebra.labels import numeral, signed_sum
 from imsets.algebra.statement import Term
+from imsets.errors import InputError
+from imsets.formats.files import as_path
 
 Item = TypeVar("Item")
 
 _WIDTH = 100
 _TIE = "\0"  # a space at which no line breaks; labels are printable, so none holds it
 
+
+class OutputFile(click.ParamType):
+    """A file to write besides the report. It is checked before a long search begins."""
+
+    name = "file"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        path = as_path(value)
+        if value == "-":
+            raise InputError("standard output is taken by the report, so name a file to write")
+        if os.path.isdir(path) or not os.path.isdir(path.parent):
+            raise InputError(f"can't write {value}: it must name a file in a folder that exists")
+        return value
+
+
+def require_different(source: str, target: str | None) -> None:
+    if target and os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
+        raise InputError(f"{target} is the input, so name another file to write")
+
+
 all_option = click.option("--all", "everything", is_flag=True, help="Don't cut long tables.")
-certificate_option = click.option("--certificate", metavar="FILE", help="Save the certificate as JSON.")
+certificate_option = click.option(
+    "--certificate", metavar="FILE", type=OutputFile(), help="Save the certificate as JSON."
+)
 time_limit_option = click.option(
     "--time-limit",
     type=click.FloatRange(min=0),
@@ -70,4 +95,4 @@ def listed(items: Iterable[object], separator: str = ", ") -> list[str]:
 
 
 def multiple(multiplier: int) -> str:
-    return "u" if multiplier == 1 else f"{multiplier}u"
+    return "u" if multiplier == 1 else f"{numeral(multiplier)}u"

@@ -1,26 +1,25 @@
 """`imsets verify`."""
 
-import sys
-
 import click
 
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import flow, time_limit_option
+from imsets.cli.report import OutputFile, flow, require_different, time_limit_option
 from imsets.cone.certificates import Implication, NotCombinatorial
 from imsets.errors import CertificateError
-from imsets.formats.certificates import parse_certificate
-from imsets.formats.files import decode, read_text, write_file
+from imsets.formats.certificates import load_certificate, parse_certificate
+from imsets.formats.files import read_standard_input, write_file
 from imsets.markov.certificates import Comparison, RefinedSum, Verdict
 
 
 @click.command()
 @click.argument("file")
-@click.option("--lean", metavar="OUT.lean", help="Also write a Lean 4 file that proves the claim.")
+@click.option("--lean", metavar="OUT.lean", type=OutputFile(), help="Also write a Lean 4 file that proves the claim.")
 @time_limit_option
 @json_option
 def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Status:
     """Recheck a certificate in integer arithmetic, with no solver."""
-    proof = parse_certificate(decode(sys.stdin.buffer.read(), "standard input") if file == "-" else read_text(file))
+    require_different(file, lean)
+    proof = parse_certificate(read_standard_input()) if file == "-" else load_certificate(file)
     try:
         if isinstance(proof, NotCombinatorial):
             proof.verify(time_limit=time_limit)

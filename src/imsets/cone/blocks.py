@@ -41,7 +41,7 @@ class Blocks:
 
     @classmethod
     def _of(cls, imset: Imset, blocks: list[int], common: int) -> "Blocks":
-        advice = "classify() takes larger graphs piece by piece, and a margin of the imset may settle a no"
+        advice = "ask about fewer vertices, or for a graph use classify(), which works piece by piece"
         require_vertices(len(blocks), MAX_CONE_VERTICES, "a question about the cone of structural imsets", advice)
         return cls(imset, blocks, common, Ground([imset._ground.ordered(block)[0] for block in blocks]))
 

@@ -5,8 +5,9 @@ with every structural imset, so a negative product, or a zero beside a positive 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from types import UnionType
 from typing import TYPE_CHECKING, ClassVar
 
 import attrs
@@ -26,8 +27,12 @@ def require(condition: object, fault: str) -> None:
         raise CertificateError(fault)
 
 
+def require_kind(part: object, kind: type | UnionType) -> None:
+    require(isinstance(part, kind), f"a {type(part).__name__} stands where another kind of proof is needed")
+
+
 class Certificate(ABC):
-    """A claim together with its proof."""
+    """A claim together with its proof. The answer to a question has `holds`, and is true or false as that is."""
 
     __slots__ = ()
 
@@ -50,6 +55,9 @@ class Certificate(ABC):
     def verify(self) -> None:
         """Check the proof exactly, and raise `CertificateError` if it fails."""
 
+    def __bool__(self) -> bool:
+        return getattr(self, "holds", True)
+
     def __str__(self) -> str:
         return self.claim
 
@@ -65,19 +73,28 @@ class Witness:
         """Return the inner product ⟨m, u⟩."""
         return sum(self.values[mask] * value for mask, value in imset._on(Ground(self.vertices)).items())
 
+    def _products(self) -> Iterator[int]:
+        """Yield the inner product with each elementary imset."""
+        m, everything = self.values, len(self.values) - 1
+        for a, b in combinations([1 << v for v in range(len(self.vertices))], 2):
+            yield from [m[c] - m[a | c] - m[b | c] + m[a | b | c] for c in subsets(everything ^ a ^ b)]
+
     def verify(self) -> None:
         """Check that the function is supermodular."""
         require(len(self.values) == 1 << len(self.vertices), "the witness does not have one value for each subset")
         require(all(type(value) is int for value in self.values), "the witness has a value that is not an integer")
-        m, everything = self.values, len(self.values) - 1
-        for a, b in combinations([1 << v for v in range(len(self.vertices))], 2):
-            convex = all(m[c] + m[a | b | c] >= m[a | c] + m[b | c] for c in subsets(everything ^ a ^ b))
-            require(convex, "the witness is not supermodular")
+        require(min(self._products(), default=0) >= 0, "the witness is not supermodular")
 
 
-def _check_sum(imset: Imset, multiplier: int, terms: Iterable[Term]) -> None:
+def _check(part: "Structural | Witness", kind: type) -> None:
+    require_kind(part, kind)
+    part.verify()
+
+
+def _check_sum(imset: Imset, multiplier: int, terms: Sequence[Term]) -> None:
     """Check that k·u is the sum of the terms, with k and every coefficient positive."""
     require(type(multiplier) is int and multiplier >= 1, "the multiplier is not a positive integer")
+    require(all(isinstance(term, Term) for term in terms), "a summand is not a Term")
     summands = [(term.coefficient, term.statement._on(imset._ground, CertificateError)) for term in terms]
     require(all(coefficient > 0 for coefficient, _ in summands), "a term's coefficient is not positive")
     require(models.imset_of(summands) == (multiplier * imset)._values, "the terms do not add up to the imset")
@@ -119,7 +136,7 @@ class NotStructural(Certificate):
         return "the imset is not structural"
 
     def verify(self) -> None:
-        self.witness.verify()
+        _check(self.witness, Witness)
         require(self.witness.pair(self.imset) < 0, "the witness does not pair negatively with the imset")
 
 
@@ -145,7 +162,7 @@ class NotCombinatorial(Refinement):
         return "the imset is structural, and not combinatorial"
 
     def verify(self, *, time_limit: float | None = None) -> None:
-        self.structural.verify()
+        _check(self.structural, Structural)
         require(elementary_sum(self.imset, Deadline(time_limit)) is None, "the imset is a sum of elementary imsets")
 
 
@@ -181,8 +198,8 @@ class NotRepresented(Refinement):
         return f"the imset is structural, and does not represent {self.statement}"
 
     def verify(self) -> None:
-        self.structural.verify()
-        self.witness.verify()
+        _check(self.structural, Structural)
+        _check(self.witness, Witness)
         require(self.witness.pair(self.imset) == 0, "the witness does not vanish on the imset")
         require(self.witness.pair(self.statement.imset()) > 0, "the witness vanishes on the statement")
 
@@ -205,17 +222,12 @@ class Model(Refinement):
         return frozenset(CI._of(ground, *models.triple_of(statement)) for statement in found)
 
     def verify(self) -> None:
-        self.structural.verify()
-        self.witness.verify()
+        _check(self.structural, Structural)
+        _check(self.witness, Witness)
         require(set(self.witness.vertices) == set(self.imset.vertices), "the witness is on other vertices")
         require(self.witness.pair(self.imset) == 0, "the witness does not vanish on the imset")
         # It vanishes on all of the closure, so equal counts mean that it vanishes nowhere else.
-        m, everything = self.witness.values, len(self.witness.values) - 1
-        zeros = sum(
-            m[c] + m[a | b | c] == m[a | c] + m[b | c]
-            for a, b in combinations([1 << v for v in range(len(self.witness.vertices))], 2)
-            for c in subsets(everything ^ a ^ b)
-        )
+        zeros = sum(product == 0 for product in self.witness._products())
         closure = self.structural._closure(self.imset._ground)
         require(zeros == models.size_of(closure), "the witness vanishes on a statement outside the closure")
 
@@ -249,6 +261,7 @@ class Implication(Certificate):
         return f"{self.conclusion} does not follow by imsets, though it may follow for all distributions"
 
     def verify(self) -> None:
+        require_kind(self.certificate, Represents | NotRepresented)
         total = sum_of(Term(1, premise) for premise in self.premises)
         require(self.certificate.imset == total, "the imset is not the sum of the premises")
         self.certificate.verify()

@@ -25,6 +25,7 @@ from imsets.cone.solver import Vector
 
 COVER_BUDGET = 300
 MAX_COLUMNS = 2**18
+_SLACK = 100
 
 
 class Sum(NamedTuple):
@@ -92,14 +93,16 @@ class Position:
         function = [answer.function.get(mask, 0) + total * comb(mask.bit_count(), 2) for mask in range(1 << self.n)]
         return self._extend(function)
 
-    def whole_sum(self) -> Sum | None:
+    def whole_sum(self, found: Sum) -> Sum | None:
         """Ask the solver for a sum with the multiplier 1. None proves nothing."""
         statements, columns, target = self._program()
-        if max(map(abs, target.values())) > 10**9:
-            return None
+        bulk = Counter({t: weight // found.multiplier - _SLACK for t, weight in found.weights.items()})
+        for t, weight in (+bulk).items():  # taking most of a large sum as it is keeps the solver's numbers small
+            add_multiple(target, -weight, self._column(t) | {TOTAL: 1})
         weights = solver.whole_weights(columns, target, self.deadline)
-        found = linear.is_combination(columns, target, Combination(1, weights))
-        return Sum(1, {statements[j]: weight for j, weight in weights.items()}) if found else None
+        if not linear.is_combination(columns, target, Combination(1, weights)):
+            return None
+        return Sum(1, +bulk + Counter({statements[j]: weight for j, weight in weights.items()}))
 
     def _column(self, statement: Elementary) -> Vector:
         a, b, top = statement

@@ -5,9 +5,11 @@ Every certificate is checked before it is returned. When `time_limit` seconds pa
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TypeVar
 
 from imsets.algebra.imset import Imset, as_imset
+from imsets.algebra.semigraphoid import derive
 from imsets.algebra.statement import CI, Term, as_statement, as_statements, sum_of
 from imsets.bits import models
 from imsets.bits.limits import Deadline, require_items
@@ -26,9 +28,13 @@ from imsets.cone.certificates import (
 )
 from imsets.cone.face import Position, Sum
 from imsets.cone.search import elementary_sum
-from imsets.errors import InputError
+from imsets.cone.sums import as_identity
+from imsets.errors import InputError, LimitError
 
 Proof = TypeVar("Proof", bound=Certificate)
+
+# Above this, a semi-graphoid derivation is worth trying before the cone.
+_FEW_VERTICES = 8
 
 
 def checked(certificate: Proof) -> Proof:
@@ -51,7 +57,7 @@ def certify_combinatorial(
     found = position.locate()
     if isinstance(found, Witness):
         return checked(NotStructural(imset, found))
-    structural = checked(position.certificate(found if found.multiplier == 1 else position.whole_sum() or found))
+    structural = checked(position.certificate(found if found.multiplier == 1 else position.whole_sum(found) or found))
     if structural.multiplier == 1:
         return structural
     terms = elementary_sum(imset, position.deadline)
@@ -114,8 +120,12 @@ def certify_implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float
     statements = as_statements(premises)
     terms = [Term(1, premise) for premise in statements]
     imset = sum_of(terms) + 0 * as_statement(conclusion).imset()
-    blocks = Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements))
-    position = Position(blocks, Deadline(time_limit))
+    deadline = Deadline(time_limit)
+    if len(imset.vertices) > _FEW_VERTICES:
+        with suppress(LimitError):
+            if derivation := derive(statements, conclusion, time_limit=time_limit):
+                return checked(Implication(statements, as_identity(derivation, imset)))
+    position = Position(Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements)), deadline)
     proof = _represents(imset, conclusion, position, _sum(position, 1, terms))
     assert not isinstance(proof, NotStructural)
     return checked(Implication(statements, proof))

@@ -5,11 +5,12 @@ from itertools import combinations
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.statement import Term
-from imsets.bits.limits import Deadline
+from imsets.bits.limits import Deadline, require_items
 from imsets.bits.models import Elementary
 from imsets.bits.sets import members, subsets
 from imsets.cone.blocks import Blocks
 
+MAX_DEGREE = 2**12
 _MEMORY_BITS = 2**32
 
 
@@ -24,6 +25,7 @@ def elementary_sum(imset: Imset, deadline: Deadline) -> list[Term] | None:
     counts = blocks.counts()
     if any(count < 0 for count in counts.values()):
         return None
+    require_items(imset.degree(), "terms in the exhaustive search", "is_structural() has no such limit", MAX_DEGREE)
     size = max(counts.values(), default=0).bit_length() // 8 + 1
     width, sets = 8 * size, 1 << blocks.n
     start = int.from_bytes(b"".join(counts.get(mask, 0).to_bytes(size, "little") for mask in range(sets)), "little")

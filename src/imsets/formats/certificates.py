@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from imsets.algebra.imset import Imset
-from imsets.algebra.labels import Ground, Vertex, natural, printable
+from imsets.algebra.labels import LONGEST_DECIMAL_BITS, Ground, Vertex, natural, numeral, printable
 from imsets.algebra.statement import CI, Term
 from imsets.cone.certificates import (
     Certificate,
@@ -39,7 +39,6 @@ _KINDS: dict[type, str] = {
     Verdict: "verdict",
     Comparison: "comparison",
 }
-_LONGEST_DECIMAL_BITS = 2000  # Python refuses very long decimal numbers, so those are written as "0x…"
 
 
 def to_json(value: Any) -> Any:
@@ -55,7 +54,7 @@ def to_json(value: Any) -> Any:
         case tuple() | list():
             return [to_json(item) for item in value]
         case int():
-            return value if value.bit_length() <= _LONGEST_DECIMAL_BITS else hex(value)
+            return value if value.bit_length() <= LONGEST_DECIMAL_BITS else numeral(value)
         case str():
             return value
     fields = {f.name: to_json(getattr(value, f.name)) for f in attrs.fields(type(value)) if not f.name.startswith("_")}
@@ -177,7 +176,7 @@ def certificate_from_json(data: Any) -> Certificate:
         raise ParseError(f'this is not a certificate: it does not say "format": "{FORMAT}"')
     version = _integer(data.get("version"), "version")
     if version != VERSION:
-        raise ParseError(f"the certificate has version {data['version']}, and this imsets reads version {VERSION}")
+        raise ParseError(f"the certificate has version {numeral(version)}, and this imsets reads version {VERSION}")
     body = {name: part for name, part in data.items() if name not in ("format", "version")}
     certificate: Certificate = _one_of(*_KINDS)(body, "")
     return certificate
@@ -188,7 +187,8 @@ def parse_certificate(text: str) -> Certificate:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise ParseError(f"damaged certificate: it is not JSON ({error})") from None
-    return certificate_from_json(data)
+    report = isinstance(data, dict) and "format" not in data  # such as that of `implies --json`
+    return certificate_from_json(data.get("certificate") if report else data)
 
 
 def save_certificate(certificate: Certificate, path: PathLike) -> None:
@@ -198,4 +198,8 @@ def save_certificate(certificate: Certificate, path: PathLike) -> None:
 
 def load_certificate(path: PathLike) -> Certificate:
     """Read what `save_certificate` wrote. Call `verify()` on the result to check it."""
-    return parse_certificate(read_text(path))
+    text = read_text(path)
+    try:
+        return parse_certificate(text)
+    except ParseError as error:
+        raise ParseError(f"{path}: {error}") from None

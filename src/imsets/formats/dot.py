@@ -2,12 +2,13 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any
 
 from imsets.algebra import grammar
-from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, printable, spell, unquote
+from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, printable, quote, spell, unquote
 from imsets.errors import GraphError, ParseError
 from imsets.formats.listing import Graph, Listing
 from imsets.graphs.admg import ADMG
@@ -53,7 +54,9 @@ Attributes = dict[str, str]
 
 
 def _text(token: Any) -> str:
-    return unquote(re.sub(r"(\\\\)|\\\r?\n", r"\1", token)) if token.type == "QUOTED" else str(token)
+    if token.type == "QUOTED":
+        return unquote(re.sub(r"(\\\\)|\\\r?\n", r"\1", token))
+    return unicodedata.normalize("NFC", str(token))
 
 
 def _vertex(text: str) -> Vertex:
@@ -65,6 +68,13 @@ def _vertex(text: str) -> Vertex:
 def _attributes(tree: Any) -> Attributes:
     pairs = (attribute.children for attribute in tree.children)
     return {_text(key): "".join(map(_text, value.children)) if value else "true" for key, value in pairs}
+
+
+def _is_set(attributes: Attributes, *flags: str) -> bool:
+    values = {attributes.get(flag, "false").lower() for flag in flags}
+    if unknown := values - {"true", "yes", "1", "false", "no", "0"}:
+        raise ParseError(f"{flags[0]} must be true or false, not {spell(min(unknown))}")
+    return bool(values & {"true", "yes", "1"})
 
 
 class _Reader:
@@ -80,11 +90,13 @@ class _Reader:
             parts, attributes = chain.children[:-1], _attributes(chain.children[-1])
             first = parts[0].children[0].children[0] if len(parts) == 1 and parts[0].data == "nodes" else None
             if first and self.is_keyword(first) and (attributes or self.is_dot):
+                if first.lower() == "node" and _is_set(attributes, "latent"):
+                    raise self.error(first, "latent can't be a default; mark each latent vertex, as in U [latent=true]")
                 defaults = defaults | attributes if first.lower() == "edge" else defaults
                 continue
             ends = [self.end(part, defaults) for part in parts[::2]]
             inside |= dict.fromkeys(vertex for end in ends for vertex in end)
-            for vertex in ends[0] if first else ():
+            for vertex in ends[0] if len(parts) == 1 and (first or attributes) else ():
                 self.declared.setdefault(vertex, {}).update(attributes)
             for sources, arrow, targets in zip(ends, parts[1::2], ends[1:], strict=False):
                 if "invis" in (defaults | attributes).get("style", ""):  # such an edge only steers the layout
@@ -152,7 +164,9 @@ def read(text: str) -> Listing:
     vertices = declared_order(reader.declared, reader.edges)
     name = reader.names(vertices)
     flags = ("latent",) if is_dot else ("latent", "unobserved", "l", "u")
-    latent = (v for v, found in reader.declared.items() if any(found.get(f, "0") not in ("0", "false") for f in flags))
+    latent = (v for v, found in reader.declared.items() if _is_set(found, *flags))
+    if selected := [v for v, found in reader.declared.items() if not is_dot and _is_set(found, "selected")]:
+        raise GraphError(f"{spell(selected[0])} is marked as selected, and selection bias is not covered; unmark it")
     return Listing(
         tuple(name.values()),
         [Edge(name[a], at_a, at_b, name[b]) for a, at_a, at_b, b in reader.edges],
@@ -161,19 +175,15 @@ def read(text: str) -> Listing:
     )
 
 
-def _quote(text: str) -> str:
-    return '"' + printable(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
-
-
 def shown(text: str) -> str:
     """Quote a label so that Graphviz, which expands backslashes and entities, shows it as it is."""
-    return _quote(printable(text).replace("&", "&amp;"))
+    return quote(printable(text).replace("&", "&amp;"))
 
 
 def _name(vertex: Vertex) -> str:
     text = str(vertex)
     return (
-        text if re.fullmatch("[A-Za-z_][A-Za-z0-9_]*|[0-9]+", text) and text.lower() not in _KEYWORDS else _quote(text)
+        text if re.fullmatch("[A-Za-z_][A-Za-z0-9_]*|[0-9]+", text) and text.lower() not in _KEYWORDS else quote(text)
     )
 
 

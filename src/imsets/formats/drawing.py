@@ -1,11 +1,10 @@
 """Pictures of ADMGs, PAGs and power DAGs."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from imsets.errors import ImsetsError, InputError
 from imsets.formats import graphviz
-from imsets.formats.files import PathLike, write_file
+from imsets.formats.files import PathLike, as_path, write_file
 from imsets.formats.pictures import Drawable, Picture, picture_of
 from imsets.formats.tikz import tikz
 
@@ -33,7 +32,7 @@ def draw(value: Drawable, path: PathLike, format: str | None = None) -> None:
     The suffixes .svg, .png, .dot, .gv, .tikz and .tex imply a format. All but "dot" need Graphviz. In a power DAG
     the refined edges are solid and the others dashed, and each shows the vertex that it marginalises.
     """
-    format = format or _SUFFIXES.get(Path(path).suffix.lower())
+    format = format or _SUFFIXES.get(as_path(path).suffix.lower())
     if format is None:
         raise InputError(f"the name {path} implies no kind of picture; end it in one of {', '.join(_SUFFIXES)}")
     write_file(path, render(value, format))

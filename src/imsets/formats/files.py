@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from pathlib import Path
 
 from imsets.errors import InputError
@@ -17,9 +18,19 @@ def decode(data: bytes, source: str) -> str:
         raise InputError(f"{source} is not UTF-8 text (byte {error.start + 1}); save it as UTF-8") from None
 
 
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
+        raise InputError(f"expected the name of a file, not {path!r:.60}")
+    return Path(path)
+
+
+def read_standard_input() -> str:
+    return decode(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
+
+
 def read_text(path: PathLike) -> str:
     try:
-        return decode(Path(path).read_bytes(), str(path))
+        return decode(as_path(path).read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror}") from None
 
@@ -27,7 +38,7 @@ def read_text(path: PathLike) -> str:
 def write_file(path: PathLike, content: str | bytes) -> None:
     """Write the whole file or nothing: a failure leaves an existing file as it was."""
     data = content.encode() if isinstance(content, str) else content
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(as_path(path)))
     draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or a device can't be replaced

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, overload
 
 import attrs
@@ -11,7 +10,7 @@ import attrs
 from imsets.algebra.labels import Vertex
 from imsets.errors import InputError, ParseError
 from imsets.formats import dot, graph_json, matrix, tetrad
-from imsets.formats.files import PathLike, read_text, write_file
+from imsets.formats.files import PathLike, as_path, read_text, write_file
 from imsets.formats.listing import Graph, Listing
 from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.matrices import CODINGS
@@ -28,7 +27,8 @@ class _Format(NamedTuple):
 
 FORMATS = {
     "text": _Format(
-        lambda text: Listing(*parse_edges(text)), lambda graph: write_edges(graph.vertices, graph._edges(), "\n") + "\n"
+        lambda text: Listing(*parse_edges(text)),
+        lambda graph: (write_edges(graph.vertices, graph._edges(), "\n") or "# no vertices") + "\n",
     ),
     "dagitty": _Format(dot.read, dot.write_dagitty),
     "tetrad": _Format(tetrad.read, tetrad.write),
@@ -146,7 +146,7 @@ def format_graph(graph: Graph, format: str = "text") -> str:
 
 def write_graph(graph: Graph, path: PathLike, format: str | None = None) -> None:
     """Save a graph. The suffixes .txt, .dagitty, .tetrad, .dot, .gv and .json imply a format."""
-    format = format or _SUFFIXES.get(Path(path).suffix.lower())
+    format = format or _SUFFIXES.get(as_path(path).suffix.lower())
     if format is None:
         raise InputError(f"the name {path} implies no format, so name one (--to): {', '.join(FORMATS)}")
     write_file(path, format_graph(graph, format))

@@ -30,6 +30,11 @@ def _number(cell: str) -> float | None:
 
 def _rows(text: str) -> list[tuple[int, list[str]]]:
     """Return the rows that hold anything, with their line numbers."""
+    text = re.sub(r"\[,?([0-9]+),?\]", r"\1", text) if "[,1]" in text else text  # as R prints one with no names
+    if text.startswith("#"):  # NumPy's header, which is the names or else a comment
+        header, _, body = text.partition("\n")
+        cells = re.findall(r"[^\s,;]+", header[1:])
+        text = header[1:].lstrip() + "\n" + body if len(cells) == len(_rows(body)) else "\n" + body
     # The last row ends with a number, so the separator is what comes before that.
     last = re.search(r"""([,;\t]?) *["']?[^\s,;]*[\s,;]*\Z""", text.rstrip(" \t\r\n,;")[-100:])
     separator = last[1] if last and last[1] else " "

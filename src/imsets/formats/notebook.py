@@ -20,8 +20,7 @@ def verdict_html(verdict: Verdict) -> str:
     if isinstance(verdict.certificate, NotRepresented):
         rows.append(("One that is lost", _short(verdict.certificate.statement)))
     rows += [("Rests on", escape(theorem)) for theorem in verdict.rests_on or ["no theorem"]]
-    picture = notebook_svg(verdict.graph)
-    graph = picture[picture.index("<svg") :] if picture else f"<p>{_short(verdict.graph)}</p>"
+    graph = notebook_svg(verdict.graph) or f"<p>{_short(verdict.graph)}</p>"
     details = "".join(f"<p><i>{name}:</i> {text}</p>" for name, text in rows)
     title = escape(verdict.claim[0].upper() + verdict.claim[1:])
     # The class keeps MathJax from reading a label with dollar signs as mathematics.

@@ -49,6 +49,10 @@ def read(text: str) -> Listing:
             if _vertex(name) not in declared:
                 raise grammar.error_at(text, name.start_pos, f"{spell(_vertex(name))} is not under 'Graph Nodes:'")
         edges.append(Edge(_vertex(a), _MARKS[arrow[0]], _MARKS[arrow[-1]], _vertex(b)))
+    # Later sections list triples and paths, but a line that carries on the numbering is an edge cut off by a heading.
+    rest = lines[-1].children[-1].end_pos if lines else 0
+    if stray := re.compile(rf"(?m)^ *{len(lines) + 1}\. +\S+ +[-<o]-[->o] ").search(text, rest):
+        raise grammar.error_at(text, stray.start(), "a heading cuts this edge off from 'Graph Edges:'")
     return Listing(vertices, edges, frozenset(map(_vertex, filter(_is_latent, names.children))))
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from imsets.algebra.imset import relabelled
-from imsets.algebra.labels import Ground, Vertex, as_vertices, natural, spell, spell_set
+from imsets.algebra.labels import Ground, Vertex, as_set, as_vertices, natural, spell, spell_set
 from imsets.algebra.statement import CI
 from imsets.bits import models
 from imsets.bits.graph import BitGraph
@@ -29,16 +29,12 @@ if TYPE_CHECKING:
 Pair = tuple[Vertex, Vertex]
 
 
-def _as_set(labels: Iterable[Vertex]) -> frozenset[Vertex]:
-    return frozenset(as_vertices(labels))
-
-
 @attrs.frozen
 class Head:
     """A head and its tail."""
 
-    vertices: frozenset[Vertex] = attrs.field(converter=_as_set)
-    tail: frozenset[Vertex] = attrs.field(converter=_as_set, default=())
+    vertices: frozenset[Vertex] = attrs.field(converter=as_set)
+    tail: frozenset[Vertex] = attrs.field(converter=as_set, default=())
 
     def __str__(self) -> str:
         return f"{spell_set(self.vertices)} | {spell_set(self.tail)}"
@@ -49,7 +45,7 @@ def as_pairs(edges: Iterable[Iterable[Vertex]], kind: str) -> list[list[Vertex]]
         raise GraphError(f"{kind} must be a collection of pairs of vertices, not {edges!r}; for text use parse()")
     pairs = []
     for edge in edges:
-        pair = as_vertices(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else []
+        pair = as_vertices(edge) if isinstance(edge, Iterable) and not isinstance(edge, str | Mapping) else []
         if len(pair) != 2 or (kind in ("directed", "partial") and isinstance(edge, set | frozenset)):
             raise GraphError(f"a {kind} edge must be a pair of vertices such as (1, 2), not {edge!r}")
         if pair[0] == pair[1]:

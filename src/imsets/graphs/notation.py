@@ -1,6 +1,5 @@
 """The typed edge notation, such as `1 -> 2 <-> 3, 4 o-> 3`."""
 
-import re
 from collections.abc import Iterable
 from enum import Enum
 from typing import Any, NamedTuple
@@ -46,12 +45,7 @@ _GRAMMAR = rf"""
     %ignore /[^\S\r\n]+|[\ufeff\u200b]|#[^\r\n]*/
     {grammar.NAMES}
 """
-
-
-def _hint(rest: str) -> str:
-    if re.match(r"[-:+*&\/()]\w", rest):
-        return 'edges look like a -> b or a <-> b, and a name with punctuation needs quotes, as in "IL-6"'
-    return 'edges look like a -> b <-> c, with commas or new lines between them, and "a name with spaces" in quotes'
+_HINT = 'edges look like a -> b <-> c, with commas or new lines between them, and "a name with spaces" in quotes'
 
 
 def _mark(end: str, arrowheads: str) -> Mark:
@@ -60,7 +54,7 @@ def _mark(end: str, arrowheads: str) -> Mark:
 
 def parse_edges(text: str) -> tuple[tuple[Vertex, ...], list[Edge]]:
     """Return the vertices and the edges. If every vertex also stands alone, that declares their order."""
-    tree: Any = grammar.parse(_GRAMMAR, text, _hint)
+    tree: Any = grammar.parse(_GRAMMAR, text, _HINT)
     alone, edges = [], []
     for chain in tree.children:
         labels, arrows = [grammar.label(token) for token in chain.children[::2]], chain.children[1::2]

@@ -178,6 +178,14 @@ class PAG:
         """
         return self.to_mag().is_simple()
 
+    def m_separated(self, left: Iterable[Vertex], right: Iterable[Vertex], given: Iterable[Vertex] = ()) -> bool:
+        """Say whether the sets are m-separated, which is so in all members or in none."""
+        return self.to_mag().m_separated(left, right, given)
+
+    def is_markov_equivalent(self, other: "ADMG | PAG") -> bool:
+        """Say whether a graph has this class's vertices and m-separations."""
+        return self.to_mag().is_markov_equivalent(other)
+
     def _meaning(self) -> tuple[frozenset[Any], ...]:
         symmetric = (frozenset(map(frozenset, pairs)) for pairs in (self.bidirected, self.nondirected))
         return frozenset(self.vertices), frozenset(self.directed), frozenset(self.partial), *symmetric

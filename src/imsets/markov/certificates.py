@@ -18,7 +18,9 @@ from imsets.cone.certificates import (
     Represents,
     Structural,
     require,
+    require_kind,
 )
+from imsets.errors import InputError
 from imsets.graphs.admg import ADMG
 from imsets.markov.properties import refined_markov_property
 from imsets.markov.standard import standard_imset
@@ -37,6 +39,10 @@ class Category(Enum):
     III = "iii"
     """It is not structural."""
 
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        raise InputError(f'a category is "i", "ii" or "iii", not {value!r}')
+
     def __repr__(self) -> str:
         return f"Category.{self.name}"
 
@@ -52,6 +58,7 @@ class RefinedSum(Refinement):
         return "the imset is structural, and represents the graph's refined Markov property"
 
     def verify(self) -> None:
+        require_kind(self.structural, Structural)
         self.structural.verify()
         require(self.graph.vertices == self.graph.topological_order(), "the vertices are not in topological order")
         summands = {term.statement for term in self.structural.terms}
@@ -91,6 +98,7 @@ class Verdict(Certificate):
 
     def verify(self) -> None:
         graph, proof = self.graph, self.certificate
+        require_kind(proof, Certificate)
         require(proof.imset == standard_imset(graph), "the certificate is not about this graph's standard imset")
         proof.verify()
         match self.category, proof:
@@ -152,6 +160,7 @@ class Comparison(Certificate):
 
     def verify(self) -> None:
         graph, proof = self.graph, self.certificate
+        require_kind(proof, Model | Verdict | Represents | NotRepresented | NotStructural)
         proof.verify()
         match proof:
             case Verdict():
@@ -162,5 +171,3 @@ class Comparison(Certificate):
                 require(closure == graph._bits.separations, "the imset's model is not the graph's")
             case Represents() | NotRepresented():
                 require(_separated(graph, proof.statement) != proof.holds, "the graph agrees on the statement")
-            case _:
-                require(isinstance(proof, NotStructural), "this kind of certificate does not compare models")

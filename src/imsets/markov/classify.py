@@ -21,11 +21,13 @@ from imsets.errors import CertificateError
 from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.pag import PAG
 from imsets.markov.certificates import Category, RefinedSum, Verdict
+from imsets.markov.margins import witness_in_margin
 from imsets.markov.pieces import Piece, split
 from imsets.markov.properties import refined_imset, refined_markov_property
 from imsets.markov.standard import standard_imset, with_fewer_heads
 
 _TAKEN_WHOLE = 9
+_QUICK_PIECE = 10
 
 
 def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
@@ -57,6 +59,12 @@ def _by_cover(graph: ADMG) -> Verdict | None:
     return None
 
 
+def smallest_difference(graph: ADMG, model: list[int], other: list[int]) -> CI | None:
+    """Return a statement on as few vertices as possible that is in one model and not in the other."""
+    extra = models.statements_in(models.difference(model, other), len(graph.vertices))
+    return CI._of(graph._ground, *models.triple_of(min(extra, key=lambda t: t[2].bit_count()))) if extra else None
+
+
 class _Outcome(NamedTuple):
     """How an imset fares against a small graph's m-separations: (i) has a sum, (iii) a witness, and (ii) both."""
 
@@ -74,9 +82,15 @@ class _Outcome(NamedTuple):
         wider, witness = position.widen(found, graph._bits.separations)
         if witness is None:
             return cls(position, wider, None)
-        lost = models.difference(graph._bits.separations, models.closure(wider.weights, position.n))
-        shortest = min(models.statements_in(lost, position.n), key=lambda statement: statement[2].bit_count())
-        return cls(position, found, witness, CI._of(graph._ground, *models.triple_of(shortest)))
+        represented = models.closure(wider.weights, position.n)
+        return cls(position, found, witness, smallest_difference(graph, graph._bits.separations, represented))
+
+    def summands(self, refining: ADMG | None) -> tuple[int, list[Term]]:
+        """Return a multiplier and a sum. Given a graph in category (i), the sum lists its refined property."""
+        assert self.found
+        listed = refined_markov_property(refining) if refining else ()
+        rest = self.position.without(self.found, listed)
+        return rest.multiplier, [*(Term(1, t) for t in listed), *self.position.terms(rest.weights)]
 
     def loss(self, structural: Structural) -> NotRepresented:
         assert self.lost and self.witness
@@ -105,7 +119,11 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> Verdict | None:
         own = standard_imset(piece.graph)
         if own == refined_imset(piece.graph):
             continue
-        advice = "margins of the standard imset on fewer vertices may still show a failure"
+        if len(own.vertices) > _QUICK_PIECE:
+            around = [graph._ground.position[vertex] for vertex in own.vertices]
+            if witness := witness_in_margin(graph, around, deadline):
+                return Verdict(graph, Category.III, NotStructural(imset, witness))
+        advice = "try an ancestral subgraph, since a failure there is a failure of the whole"
         require_vertices(len(own.vertices), MAX_CONE_VERTICES, "a part of a graph that needs the solver", advice)
         outcome = outcomes[piece] = _Outcome.of(own, piece.graph, deadline)
         if outcome.witness:
@@ -123,21 +141,21 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> Verdict | None:
 
 
 def _assemble(imset: Imset, ordered: ADMG, outcomes: dict[Piece, _Outcome], perfect: bool) -> Structural:
-    """Join the pieces' sums with the refined statements outside them. A perfect sum lists those inside them too."""
-    sums = {}
-    for piece, outcome in outcomes.items():
-        position, found = outcome.position, outcome.found
-        assert found
-        sums[piece] = position.without(found, refined_markov_property(piece.graph)) if perfect else found
-    k = lcm(*(found.multiplier for found in sums.values()))
+    """Write k·u_G as k·(the refined statements outside the pieces) + Σ_B k·(u_entry + u_{G_B}).
+
+    In a perfect sum each piece's own refined statements are summands. One copy of those and of the entry is then
+    traded for the graph's refined statements in the block, which have the same sum.
+    """
+    sums = {piece: outcome.summands(piece.graph if perfect else None) for piece, outcome in outcomes.items()}
+    k = lcm(*(multiplier for multiplier, _ in sums.values()))
     solved = {vertex for piece in sums for vertex in piece.entry.left}
-    total = Counter({t: int(perfect) if t.left <= solved else k for t in refined_markov_property(ordered)})
-    for piece, found in sums.items():
-        copies = k // found.multiplier
-        for term in outcomes[piece].position.terms(found.weights):
-            total[term.statement] += copies * term.coefficient
-        # One copy of the entry and of the piece's refined statements make up the graph's refined statements there.
-        total[piece.entry] += k - perfect if piece.entry.right else 0
+    refined = refined_markov_property(ordered)
+    total = Counter({t: k for t in refined if not t.left <= solved})
+    for piece, (multiplier, terms) in sums.items():
+        total[piece.entry] += k
+        for term in terms:
+            total[term.statement] += k // multiplier * term.coefficient
         if perfect:
-            total.update(dict.fromkeys(refined_markov_property(piece.graph), copies - 1))
-    return Structural(imset, k, [Term(count, statement) for statement, count in total.items() if count])
+            total.subtract([piece.entry, *refined_markov_property(piece.graph)])
+            total.update(t for t in refined if t.left <= piece.entry.left)
+    return Structural(imset, k, [Term(count, t) for t, count in total.items() if count and t.right])

@@ -2,8 +2,6 @@
 
 from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.labels import spell_set
-from imsets.algebra.statement import CI
-from imsets.bits import models
 from imsets.bits.limits import Deadline
 from imsets.cone.certificates import NotRepresented, NotStructural
 from imsets.cone.questions import certify_model, certify_represents, checked
@@ -11,7 +9,7 @@ from imsets.errors import GraphError
 from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.pag import PAG
 from imsets.markov.certificates import Comparison
-from imsets.markov.classify import classify
+from imsets.markov.classify import classify, smallest_difference
 from imsets.markov.standard import standard_imset
 
 
@@ -29,12 +27,10 @@ def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float 
     model = certify_model(own, time_limit=time_limit)
     if isinstance(model, NotStructural):
         return checked(Comparison(graph, model))
-    represented, separations, n = model.structural._closure(graph._ground), graph._bits.separations, len(own.vertices)
-    for extra in models.statements_in(models.difference(separations, represented), n)[:1]:
-        lost = CI._of(graph._ground, *models.triple_of(extra))
+    represented, separations = model.structural._closure(graph._ground), graph._bits.separations
+    if lost := smallest_difference(graph, separations, represented):
         return checked(Comparison(graph, NotRepresented(model.structural, lost, model.witness)))
-    for extra in models.statements_in(models.difference(represented, separations), n)[:1]:
-        false = CI._of(graph._ground, *models.triple_of(extra))
+    if false := smallest_difference(graph, represented, separations):
         return checked(Comparison(graph, certify_represents(own, false, time_limit=deadline.check())))
     return checked(Comparison(graph, model))
 

@@ -11,17 +11,13 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from imsets.algebra.imset import Imset
-from imsets.algebra.labels import Ground, Vertex, as_vertex, as_vertices, spell, spell_set
+from imsets.algebra.labels import Ground, Vertex, as_set, as_vertex, spell, spell_set
 from imsets.algebra.statement import CI, Term, latex_sum, spell_sum
 from imsets.bits.limits import require_items
 from imsets.bits.models import imset_of
 from imsets.bits.sets import subsets
 from imsets.graphs.admg import ADMG, Head
 from imsets.markov.properties import local_heads, positions
-
-
-def _as_set(labels: Iterable[Vertex]) -> frozenset[Vertex]:
-    return frozenset(as_vertices(labels))
 
 
 @attrs.frozen
@@ -33,7 +29,7 @@ class DecompositionTerm(Term):
 
     vertex: Vertex = attrs.field(converter=as_vertex)
     head: Head
-    marginalised: frozenset[Vertex] = attrs.field(converter=_as_set)
+    marginalised: frozenset[Vertex] = attrs.field(converter=as_set)
 
     def __str__(self) -> str:
         origin = f"vertex {spell(self.vertex)}, head {spell_set(self.head.vertices)}"

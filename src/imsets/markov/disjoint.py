@@ -18,7 +18,8 @@ from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import maximal, members
 from imsets.cone.certificates import Structural
 from imsets.errors import LimitError, UndecidedError
-from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.admg import ADMG, as_member
+from imsets.graphs.pag import PAG
 from imsets.markov.certificates import Category, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.pieces import split
@@ -33,7 +34,7 @@ Choices = dict[tuple[int, int], int]
 """For each pair a > b that is not adjacent, the family of the tops abC that its one statement may still have."""
 
 
-def disjoint_markov_property(graph: ADMG, *, time_limit: float | None = None) -> tuple[CI, ...] | None:
+def disjoint_markov_property(graph: ADMG | PAG, *, time_limit: float | None = None) -> tuple[CI, ...] | None:
     """Return m-separations whose semi-graphoid closure is the whole model, and whose constrained sets don't overlap.
 
     None means that there are none. A search that takes more than `time_limit` seconds raises `UndecidedError`.
@@ -43,7 +44,7 @@ def disjoint_markov_property(graph: ADMG, *, time_limit: float | None = None) ->
     >>> disjoint_markov_property(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1")) is None
     True
     """
-    graph, deadline = as_admg(graph), Deadline(time_limit)
+    graph, deadline = as_member(graph), Deadline(time_limit)
     with suppress(LimitError):  # an equivalent graph may have few enough heads
         if not _overlaps(graph._bits):
             return refined_markov_property(graph)
