@@ -1,0 +1,1 @@
+../../../src/imsets/formats/Imsets/Sums.lean
