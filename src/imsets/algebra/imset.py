@@ -152,7 +152,7 @@ class Imset:
         if callable(function) or isinstance(function, Mapping | Imset):
             evaluate: Callable[[Any], Any] = function if callable(function) else function.__getitem__
             return sum(value * evaluate(subset) for subset, value in self.items())
-        dense = list(function) if isinstance(function, Iterable) else []
+        dense: list[Any] = list(function) if isinstance(function, Iterable) else []
         if len(dense) != 1 << len(self._ground):
             raise InputError(f"expected a set function, or a vector of length 2^{len(self._ground)}")
         return sum(value * dense[mask] for mask, value in self._values.items())

@@ -74,7 +74,7 @@ class CI:
         if isinstance(text, str) and (short := re.fullmatch(r"\s*([^\W_]+):([^\W_]+)(?:\|([^\W_]*))?\s*", text)):
             return cls(*(map(label_from_text, side) for side in short.groups("")))
         tree: Any = grammar.parse(_GRAMMAR, text, "a statement looks like 'a _||_ b, c | d'")
-        sides = [side.children if side else [] for side in tree.children]
+        sides: list[list[Any]] = [side.children if side else [] for side in tree.children]
         for first, second in (pair for side in sides for pair in pairwise(side)):
             # Spaces alone separate a b and x1 x2, but "blood pressure" is more likely one name.
             symbols = all(re.fullmatch(r"\w_?[0-9]*", name) for name in (first, second))

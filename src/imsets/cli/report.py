@@ -11,7 +11,6 @@ import click
 from imsets.algebra.labels import numeral, signed_sum
 from imsets.algebra.statement import Term
 from imsets.errors import InputError
-from imsets.formats.files import as_path
 
 Item = TypeVar("Item")
 
@@ -19,18 +18,13 @@ _WIDTH = 100
 _TIE = "\0"  # a space at which no line breaks; labels are printable, so none holds it
 
 
-class OutputFile(click.ParamType):
-    """A file to write besides the report. It is checked before a long search begins."""
-
-    name = "file"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        path = as_path(value)
-        if value == "-":
-            raise InputError("standard output is taken by the report, so name a file to write")
-        if os.path.isdir(path) or not os.path.isdir(path.parent):
-            raise InputError(f"can't write {value}: it must name a file in a folder that exists")
-        return value
+def output_file(name: str) -> str:
+    """Check a file to write besides the report, before a long search begins."""
+    if name == "-":
+        raise click.BadParameter("standard output is taken by the report, so name a file")
+    if os.path.isdir(name) or not os.path.isdir(os.path.dirname(name) or "."):
+        raise click.BadParameter(f"can't write {name}: it must name a file in a folder that exists")
+    return name
 
 
 def require_different(source: str, target: str | None) -> None:
@@ -40,7 +34,7 @@ def require_different(source: str, target: str | None) -> None:
 
 all_option = click.option("--all", "everything", is_flag=True, help="Don't cut long tables.")
 certificate_option = click.option(
-    "--certificate", metavar="FILE", type=OutputFile(), help="Save the certificate as JSON."
+    "--certificate", metavar="FILE", type=output_file, help="Save the certificate as JSON."
 )
 time_limit_option = click.option(
     "--time-limit",

@@ -3,7 +3,7 @@
 import click
 
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import OutputFile, flow, require_different, time_limit_option
+from imsets.cli.report import flow, output_file, require_different, time_limit_option
 from imsets.cone.certificates import Implication, NotCombinatorial
 from imsets.errors import CertificateError
 from imsets.formats.certificates import load_certificate, parse_certificate
@@ -13,7 +13,7 @@ from imsets.markov.certificates import Comparison, RefinedSum, Verdict
 
 @click.command()
 @click.argument("file")
-@click.option("--lean", metavar="OUT.lean", type=OutputFile(), help="Also write a Lean 4 file that proves the claim.")
+@click.option("--lean", metavar="OUT.lean", type=output_file, help="Also write a Lean 4 file that proves the claim.")
 @time_limit_option
 @json_option
 def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Status:

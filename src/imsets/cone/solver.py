@@ -46,10 +46,10 @@ def _program(
             rows.setdefault(key, {})[weight] = value
     equations = {}
     for key, row in rows.items():
-        value = target.get(key, 0)
-        if value and not whole:  # CBC gives no Farkas ray, so a slack that costs something stands in for one
-            row[model.add_var(obj=1)] = 1 if value > 0 else -1
-        equations[key] = model.add_constr(mip.LinExpr(list(row), list(row.values()), -value, "="))
+        wanted = target.get(key, 0)
+        if wanted and not whole:  # CBC gives no Farkas ray, so a slack that costs something stands in for one
+            row[model.add_var(obj=1)] = 1 if wanted > 0 else -1
+        equations[key] = model.add_constr(mip.LinExpr(list(row), list(row.values()), -wanted, "="))
     return model, weights, equations
 
 
