@@ -6,6 +6,7 @@ theme:
 markdown_extensions:
   - tables
   - pymdownx.superfences
+  - pycon
   - toc:
       permalink: true
 validation:
