@@ -26,12 +26,12 @@ from imsets.formats.lean_file import LeanFile
 from imsets.graphs.admg import ADMG
 from imsets.markov.certificates import Comparison, RefinedSum, Verdict
 
-MAX_WITNESS_VERTICES = 12
-MAX_TERMS = 5000
+MAX_WITNESS_VERTICES = 11
+MAX_TERMS = 2500
 # Past these, a verdict's theorem says less, and the file says so.
 MAX_GRAPH_VERTICES = 12
 MAX_HEAD_TERMS = 7000
-MAX_SEPARATION_VERTICES = 9
+MAX_SEPARATION_VERTICES = 8
 
 _ADVICE = "verify() checks the certificate without Lean"
 _KERNEL = "(by decide +kernel)"

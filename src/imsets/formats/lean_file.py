@@ -18,6 +18,8 @@ _HEADER = """\
 The definitions come first, then the proofs that the checkers are sound. The theorem `claim` is at the end. -/
 """
 _CHUNK = 200
+# A larger set is written as its number, since Lean is slow to read long lists of names.
+_SPELLED = 16
 
 
 def library() -> str:
@@ -52,7 +54,12 @@ class LeanFile:
     def _set(self, mask: int) -> str:
         return f"[{', '.join(self.names[v] for v in members(mask))}]"
 
+    def _subset(self, mask: int) -> str:
+        return f"setOf {self._set(mask)}" if mask.bit_count() <= _SPELLED else hex(mask)
+
     def triple(self, triple: Triple) -> str:
+        if sum(triple).bit_count() > _SPELLED:
+            return "(Statement.mk ({}) ({}) ({}))".format(*map(self._subset, triple))
         return "({} ⫫ {} | {})".format(*map(self._set, triple))
 
     def statement(self, statement: CI) -> str:
@@ -71,7 +78,7 @@ class LeanFile:
 
     def imset(self, imset: Imset) -> None:
         values = sorted(imset._on(self.ground).items())
-        self.define_list("entries", "(Int × VSet)", [f"({c}, setOf {self._set(mask)})" for mask, c in values])
+        self.define_list("entries", "(Int × VSet)", [f"({c}, {self._subset(mask)})" for mask, c in values])
         self.blocks.append("/-- The sum of c · δ_A over the entries (c, A). -/\ndef u : Imset := .of entries")
 
     def graph(self, graph: ADMG) -> None:

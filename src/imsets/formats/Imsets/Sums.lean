@@ -115,39 +115,66 @@ theorem Combinatorial.structural {n u} (h : Combinatorial n u) : Structural n u 
 
 /-! ## The checker -/
 
-/-- Whether Σ c · δ_A is zero. The pairs are halved by a hash of A, so many times, and then compared directly. -/
+-- The kernel runs a bare recursor several times faster than a recursive definition, so the inner loops use them.
+noncomputable section
+
+/-- `Imset.of l S`. -/
+def valueAt (S : VSet) (l : List (Int × VSet)) : Int :=
+  l.rec 0 fun p _ rest => (Nat.beq S p.2).rec rest (Int.add p.1 rest)
+
+/-- The pairs whose sets pass a test. -/
+def select (keep : VSet → Bool) (l : List (Int × VSet)) : List (Int × VSet) :=
+  l.rec [] fun p _ rest => (keep p.2).rec rest (p :: rest)
+
+/-- One of two halves, by a bit of a hash. -/
+def half (bit side : Nat) (A : VSet) : Bool := Nat.beq (Nat.land 1 (Nat.shiftRight (Nat.mod A 1000003) bit)) side
+
+/-- Whether Σ c · δ_A is zero. The pairs are halved so many times, and then compared directly. -/
 def cancels : Nat → List (Int × VSet) → Bool
   | _, [] => true
-  | 0, l => l.all fun p => Imset.of l p.2 == 0
-  | k + 1, l =>
-    let side (p : Int × VSet) := has (Nat.mod p.2 1000003) k
-    cancels k (l.filter side) && cancels k (l.filter fun p => !side p)
+  | 0, l => (l.map Prod.snd).eraseDups.all fun S => valueAt S l == 0
+  | k + 1, l => cancels k (select (half k 0) l) && cancels k (select (half k 1) l)
 
-theorem of_filter (keep : VSet → Bool) (l S) :
-    Imset.of (l.filter fun p => keep p.2) S = if keep S then Imset.of l S else 0 := by
+theorem valueAt_eq (S l) : valueAt S l = Imset.of l S := by
   induction l with
-  | nil => simp [Imset.of]
-  | cons p l ih => by_cases e : S = p.2 <;> cases h : keep p.2 <;> simp_all [Imset.of, δ]
+  | nil => rfl
+  | cons p l ih =>
+    show ((Nat.beq S p.2).rec (valueAt S l) (p.1 + valueAt S l) : Int) = _
+    cases e : Nat.beq S p.2
+    · simp [Imset.of, δ, ih, Nat.ne_of_beq_eq_false e]
+    · simp [Imset.of, δ, ih, ← Nat.eq_of_beq_eq_true e]
+
+theorem of_select {keep S} (kept : keep S = true) (l) : Imset.of (select keep l) S = Imset.of l S := by
+  induction l with
+  | nil => rfl
+  | cons p l ih =>
+    show Imset.of ((keep p.2).rec (select keep l) (p :: select keep l)) S = _
+    by_cases e : S = p.2 <;> cases h : keep p.2 <;> simp_all [Imset.of, δ]
+
+theorem of_absent {l : List (Int × VSet)} {S} (h : S ∉ l.map Prod.snd) : Imset.of l S = 0 := by
+  induction l with
+  | nil => rfl
+  | cons p l ih => rw [List.map_cons, List.mem_cons, not_or] at h; simp [Imset.of, δ, h.1, ih h.2]
 
 theorem cancels_sound {k l} (h : cancels k l) (S) : Imset.of l S = 0 := by
   fun_induction cancels k l with
   | case1 => rfl
   | case2 l =>
-    cases e : l.filter fun p => p.2 == S with
-    | nil => simpa [e, Imset.of] using (of_filter (· == S) l S).symm
-    | cons p _ =>
-      have ⟨mem, same⟩ := List.mem_filter.1 (e ▸ List.mem_cons_self : p ∈ l.filter _)
-      exact eq_of_beq same ▸ eq_of_beq (List.all_eq_true.1 h p mem)
-  | case3 k l _ side yes no =>
-    have ⟨h₁, h₂⟩ := Bool.and_eq_true_iff.1 h
-    have a := (of_filter (fun A => has (Nat.mod A 1000003) k) l S).symm.trans (yes h₁)
-    have b := (of_filter (fun A => !has (Nat.mod A 1000003) k) l S).symm.trans (no h₂)
-    cases e : has (Nat.mod S 1000003) k <;> simp only [e] at a b <;> assumption
+    by_cases mem : S ∈ l.map Prod.snd
+    · exact valueAt_eq .. ▸ eq_of_beq (List.all_eq_true.1 h S (List.mem_eraseDups.2 mem))
+    · exact of_absent mem
+  | case3 k l _ even odd =>
+    have ⟨h₀, h₁⟩ := Bool.and_eq_true_iff.1 h
+    have either (x : Nat) : Nat.beq (1 &&& x) 0 ∨ Nat.beq (1 &&& x) 1 := by
+      simpa [Nat.one_and_eq_mod_two] using Nat.mod_two_eq_zero_or_one x
+    rcases (either _ : half k 0 S ∨ half k 1 S) with side | side
+    · exact of_select (keep := half k 0) side l ▸ even h₀
+    · exact of_select (keep := half k 1) side l ▸ odd h₁
 
 /-- Whether k times the first sum of deltas is the second. -/
 def isMultiple (k : Int) (l r : List (Int × VSet)) : Bool :=
   let difference := l.map (fun p => (-k * p.1, p.2)) ++ r
-  cancels (difference.length.log2 - 1) difference
+  cancels (difference.length.log2 - 2) difference
 
 theorem isMultiple_sound {k l r} (h : isMultiple k l r) (S) : Imset.of r S = k * Imset.of l S := by
   have scaled (l : List (Int × VSet)) : Imset.of (l.map fun p => (-k * p.1, p.2)) S = -k * Imset.of l S := by
@@ -243,4 +270,5 @@ theorem Decomposition.represents {n l} {d : Decomposition} (h : d.check n l) (st
   have ⟨t, mem, e⟩ := List.mem_map.1 (among_sound listed ht)
   ⟨structural h, d.multiplier, Int.natCast_nonneg _, e ▸ ((sound h).2.2 t mem).structural⟩
 
+end
 end Imsets
