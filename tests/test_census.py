@@ -137,7 +137,7 @@ def test_a_wrong_folder_is_refused_and_untouched(tmp_path, n, spoil, message):
 
 def test_bad_arguments_leave_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for arguments in ([9], [10**9], [-1], ["x"], [7, "--max-edges", -1], [7, "--jobs", 0], [4, "--folder", ""]):
+    for arguments in ([8], [9], [10**9], [-1], ["x"], [7, "--max-edges", -1], [7, "--jobs", 0], [4, "--folder", ""]):
         assert run(*arguments).exit_code == 2
     with pytest.raises(LimitError, match="limited to 8 vertices"):
         census(9, folder="nine")

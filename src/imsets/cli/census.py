@@ -37,14 +37,13 @@ def census(
     """Classify every class of MAGs on N vertices.
 
     Markov equivalence classes are counted up to relabelling, with those that hold a simple MAG, those that hold a
-    DAG, and those in each category. N is at most 8. After an interruption, the same command goes on from the last
-    finished shard.
+    DAG, and those in each category. N is at most 8, and 8 needs --max-edges. After an interruption, the same command
+    goes on from the shards that were finished.
     """
-    from imsets.lab.census import MAX_QUICK_VERTICES, census
-    from imsets.lab.enumeration import require_size
+    from imsets.lab.census import MAX_QUICK_VERTICES, census, require_scope
     from imsets.lab.shards import ShardFolder, make_folder
 
-    require_size(n, "the census")
+    require_scope(n, max_edges)
     if folder is None and n > MAX_QUICK_VERTICES:
         folder = f"census-{n}"
         click.echo(f"imsets: finished shards are kept in {folder}; --folder names another place", err=True)

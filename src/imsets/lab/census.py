@@ -9,7 +9,8 @@ from typing import Any
 
 import attrs
 
-from imsets.errors import InputError
+from imsets.bits.skeletons import MAX_VERTICES
+from imsets.errors import InputError, LimitError
 from imsets.formats.certificates import save_certificate
 from imsets.formats.files import PathLike
 from imsets.graphs.admg import ADMG
@@ -116,6 +117,17 @@ def _bar(shown: bool, name: str, **counts: int) -> Any:
     return tqdm(desc=name, unit="", disable=not shown, delay=1, mininterval=pause, miniters=1, **counts)
 
 
+def require_scope(n: int, max_edges: int | None) -> None:
+    require_size(n, "the census")
+    if max_edges is not None and (type(max_edges) is not int or max_edges < 0):
+        raise InputError(f"max_edges must be an integer, 0 or more, not {max_edges!r}")
+    if n == MAX_VERTICES and max_edges is None:
+        raise LimitError(
+            "the census on 8 vertices takes many hours, so it needs --max-edges (max_edges in Python):"
+            " 9 takes about a minute, and 28 is all of it"
+        )
+
+
 def census(
     n: int,
     *,
@@ -129,7 +141,7 @@ def census(
 
     The work comes in shards, one for each skeleton, with the fewest edges first. A `folder` keeps each shard as it
     finishes, and a later run takes those from there. The shards run in `jobs` processes, by default one for each
-    core, or on the Dask cluster whose `scheduler` has the given address.
+    core, or on the Dask cluster whose `scheduler` has the given address. n is at most 8, and 8 needs `max_edges`.
 
     >>> found = census(5)
     >>> found.connected
@@ -137,9 +149,7 @@ def census(
     >>> [(len(graph.bidirected), category.value) for graph, category in found.failures()]
     [(5, 'ii')]
     """
-    require_size(n, "the census")
-    if max_edges is not None and (type(max_edges) is not int or max_edges < 0):
-        raise InputError(f"max_edges must be an integer, 0 or more, not {max_edges!r}")
+    require_scope(n, max_edges)
     jobs = _jobs(n, jobs, scheduler)
     count_jobs(jobs)
     store = None if folder is None else ShardFolder(folder, n)
