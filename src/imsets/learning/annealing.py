@@ -6,13 +6,11 @@ graph visited whose PAG is nearest to those of all the others. Its marks are wro
 """
 
 import mmap
-import sys
 from collections import Counter
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numba.core import event
 
 from imsets.bits.graph import BitGraph
 from imsets.bits.pag import pag_of
@@ -26,30 +24,11 @@ ROUNDS, SAMPLES = 4, 32
 # Work is counted in operations and not in seconds, so that a seed fixes the result. These are for each unit of size.
 ROUND_WORK, SAMPLE_WORK = 60, 12
 # Temperatures, as shares of the price of a parameter: for a new DAG, for the best graph so far, and at the end.
-WARM, HOT, COLD = 0.2, 0.4, 0.05
+WARM, HOT, COLD = 0.2, 0.5, 0.05
 SAMPLING_TEMPERATURE = 1.7
 """In units of the score, where 2 would be the posterior."""
-SURCHARGE = 3.5
-"""What a bidirected edge costs beyond its parameter: a prior of about 1 to 6 against it."""
-
-
-class _Announcement(event.Listener):  # type: ignore[misc]
-    """Says why nothing seems to happen. numba sends no event when its cache has the code."""
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is moves.run:
-            print("imsets: compiling the search, which takes about 15 s and happens once", file=sys.stderr)
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
-@cache
-def compile_kernel() -> None:
-    run: Any = moves.run
-    with event.install_listener("numba:compile", _Announcement()):
-        arguments = np.zeros(1, STATE)[0], np.zeros((1, 1), np.int64), 0, 0, 0.0, 0.0
-        run.compile(tuple(map(run.typeof_pyval, arguments)))
+PRIOR_BIDIRECTED, PRIOR_DIRECTED = 1.5, 4
+"""A beta prior on the share of the edges that are bidirected. The first costs most, and many cost little more."""
 
 
 @cache
@@ -70,13 +49,13 @@ class Chain:
     """A MAG in the kernel's record, at first with no edges."""
 
     def __init__(self, problem: Problem, random: np.random.Generator) -> None:
-        compile_kernel()
+        self.kernel = moves.compiled()
         self.n, data = problem.n, problem.data
         # The record has room for the most variables. Only the pages that are touched take memory.
         s: Any = np.frombuffer(mmap.mmap(-1, STATE.itemsize, access=mmap.ACCESS_COPY), STATE)[0]
         self.state, n, vertices = s, self.n, np.arange(self.n)
         s["n"], s["words"], s["rows"], s["keys"] = n, n // 64 + 1, data.rows, _keys()
-        s["price"], s["surcharge"], s["tolerance"] = problem.price, SURCHARGE, problem.tolerance
+        s["price"], s["tolerance"] = problem.price, problem.tolerance
         s["guard"], s["max_head_size"] = problem.guard, problem.max_head_size
         s["random"] = random.integers(1, 2**63)
         cache_bits = max(15, (100 * n * n).bit_length() - 1)
@@ -120,7 +99,7 @@ class Chain:
         return np.array(self.state["edge"][: self.n, : self.n])
 
     def _run(self, job: int, work: int = 0, hot: float = 0.0, cold: float = 0.0) -> None:
-        moves.run(self.state, self.cells, job, work, hot, cold)
+        self.kernel(self.state, self.cells, job, work, hot, cold)
 
     def restart(self, random: np.random.Generator) -> None:
         """Move to the DAG that the order search finds from a random order."""
@@ -131,6 +110,12 @@ class Chain:
         self.state["order"][: self.n] = order
         self._run(moves.ORDER)
         self._run(moves.LOAD)
+
+    def expect(self, edges: int) -> None:
+        """Set the prior on the number of bidirected edges, for a graph with about this many edges in all."""
+        before = np.arange(MAX_VARIABLES - 1)
+        odds = (edges - before + PRIOR_DIRECTED) / (before + PRIOR_BIDIRECTED)
+        self.state["surcharge"][1:] = np.cumsum(2 * np.log(np.maximum(odds, 1)))
 
     def load(self, edges: Integers) -> None:
         self.state["target"][: self.n, : self.n] = edges
@@ -179,9 +164,11 @@ def _most_central(visits: list[Integers]) -> BitGraph:
 def anneal(problem: Problem, random: np.random.Generator, effort: float, report: Report) -> BitGraph:
     n, price, chain = problem.n, problem.price, Chain(problem, random)
     chain.restart(random)
-    crowding = min(max(chain.state["degree"][:n].mean() / 3.5, 1), 3) ** 2
+    degree = chain.state["degree"][:n].mean()
+    chain.expect(round(n * degree / 2))
+    crowding = min(max(degree / 3.5, 1), 3) ** 2
     size = max(n * min(n * max(1, n / 25), 600) * crowding, 300)
-    rounds = max(1, round(ROUNDS * effort))
+    rounds = max(1, round(ROUNDS * effort * max(1, min(300 / n**2, 2 * degree))))  # few variables leave time for more
     best, best_score = chain.edges, chain.score
     for done in range(rounds):
         if done and done % 2 == 0:
@@ -191,11 +178,12 @@ def anneal(problem: Problem, random: np.random.Generator, effort: float, report:
         best, best_score = chain.edges, chain.score
         report(0.6 * (done + 1) / rounds)
 
-    visits, first_with = [best], {}
+    visits = [best]
+    first_with: dict[tuple[int, bytes], Integers] = {}
     for done in range(SAMPLES):
         chain.anneal(int(size * SAMPLE_WORK * effort), SAMPLING_TEMPERATURE, SAMPLING_TEMPERATURE, compound=0.3)
         # Equivalent graphs have one skeleton and one score, and need their PAG only once.
-        fit = round((chain.score + SURCHARGE * chain.state["siblings"][:n].sum() / 2) / (100 * problem.tolerance))
+        fit = round((chain.score + chain.state["charged"]) / (100 * problem.tolerance))
         edges = chain.edges
         visits.append(first_with.setdefault((fit, (edges > 0).tobytes()), edges))
         report(0.6 + 0.4 * (done + 1) / SAMPLES)

@@ -94,6 +94,9 @@ class Covariance:
         _require_full_rank(correlation, ground.vertices)
         self.__attrs_init__(values, rows, ground.vertices, ground, correlation, {0: 0.0})
 
+    def _margin(self, at: list[int]) -> "Covariance":
+        return Covariance(self.matrix[np.ix_(at, at)], self.rows, [self.vertices[v] for v in at])
+
     def _entropy(self, mask: int) -> float:
         if mask not in self._entropies:
             at = members(mask)
@@ -134,7 +137,7 @@ def _require_full_rank(correlation: Floats, names: Sequence[Vertex]) -> None:
         return
     size = bisect_left(range(len(names) + 1), True, lo=1, key=lambda size: not has_full_rank(size))
     values, vectors = np.linalg.eigh(correlation[:size, :size])
-    involved = preview(tuple(names[v] for v in np.flatnonzero(abs(vectors[:, 0]) > 1e-4)))
+    involved = preview(tuple(names[v] for v in np.flatnonzero(abs(vectors[:, 0]) > 1e-4).tolist()))
     if values[0] < -1e-6:
         raise InputError(f"this is no covariance matrix: it gives a negative variance to a combination of {involved}")
     raise InputError(f"the columns {involved} are collinear: one follows from the rest; leave one of them out")
@@ -181,6 +184,12 @@ class Distribution:
         empirical.__attrs_init__(rows, ground.vertices, ground, levels, cells[:, seen], counts[seen] / rows, {0: 0.0})
         return empirical
 
+    def _margin(self, at: list[int]) -> "Distribution":
+        margin, ground = object.__new__(Distribution), Ground([self.vertices[v] for v in at])
+        levels = tuple(self._levels[v] for v in at)
+        margin.__attrs_init__(self.rows, ground.vertices, ground, levels, self._cells[at], self._weights, {0: 0.0})
+        return margin
+
     def _entropy(self, mask: int) -> float:
         if mask not in self._entropies:
             at = members(mask)
@@ -205,7 +214,7 @@ class Distribution:
 
     def __repr__(self) -> str:
         table = np.zeros([len(values) for values in self._levels])
-        table[tuple(self._cells)] = self._weights
+        np.add.at(table, tuple(self._cells), self._weights)
         return f"Distribution({table.tolist()}, rows={self.rows}, vertices={list(self.vertices)})"
 
 

@@ -252,7 +252,6 @@ def greedy(problem: Problem, t: int, report: Report) -> BitGraph:
     current, steps = Candidate(search.score(start), start, frozenset()), 0
     for size in sorted({1, min(2, problem.max_head_size), problem.max_head_size}):
         search.max_head_size, changed = size, 0
-        search.tried.clear()
         while better := search.best(search.moves(current, changed), current.score) or (t and search.escape(current)):
             changed = mask_of(v for v in range(problem.n) if better.mag.adjacent[v] != current.mag.adjacent[v])
             current, steps = better, steps + 1

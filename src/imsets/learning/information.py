@@ -14,7 +14,6 @@ import numpy as np
 from imsets.algebra.labels import Vertex, as_vertices
 from imsets.bits.limits import require_items
 from imsets.bits.sets import members, subsets
-from imsets.errors import InputError
 from imsets.learning.data import Covariance, Data, Distribution, cell_numbers
 from imsets.learning.table import Kind, prepare
 

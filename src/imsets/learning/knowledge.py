@@ -157,7 +157,7 @@ class Constraints:
                 raise InputError(f"{path} is required, but {name[a]} is in a later tier; drop one of the rules")
             self.barred[b] |= self.later[b]
         steps = pairwise(members(tier) for tier in tiers if tier)
-        self.precedence = [*graph.directed, *(pair for step in steps for pair in product(*step))]
+        self.precedence = sorted({*graph.directed, *(pair for step in steps for pair in product(*step))})
         """Pairs whose order is fixed. The rest of the fixed order follows from them."""
 
     def admits(self, mag: BitGraph) -> bool:

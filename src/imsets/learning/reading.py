@@ -81,7 +81,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _count_titles(rows: list[Row]) -> int:
-    """A title is a row at the top that has no number first, and fills at most half as many cells as the usual row."""
+    """A title is a short row at the top: at most half as long as the usual row, or shorter than the names below it."""
     filled = [sum(map(bool, row)) for row in rows]
     usual = sorted(filled)[len(filled) // 2]
     for cell in (cell for row in rows[len(rows) // 2 :] for cell in row):
@@ -92,7 +92,13 @@ def _count_titles(rows: list[Row]) -> int:
     if usual < 2:
         advice = "pass --delimiter, such as --delimiter ' ', or --skip with the number of lines above the header"
         raise InputError(f'only one column was found, which starts "{printable(rows[0][0][:40])}"; {advice}')
-    return next(i for i, row in enumerate(rows) if 2 * filled[i] > usual or _is_number(row[0]))
+    numeric = [any(map(_is_number, row)) for row in rows]
+
+    def is_title(i: int) -> bool:
+        names_follow = numeric[-1] and numeric[i + 1 : i + 2] == [False] and filled[i] < filled[i + 1]
+        return bool(2 * filled[i] <= usual or (names_follow and rows[i][0])) and not _is_number(rows[i][0])
+
+    return next(i for i in range(len(rows)) if not is_title(i))
 
 
 def _has_header(rows: list[Row]) -> bool:
@@ -129,6 +135,10 @@ def _columns(cells: "DuckDBPyRelation", start: int, decimal: str) -> list[Column
     if textual := [name for name, values in columns.items() if np.ma.is_masked(values)]:
         texts = cells.project(", ".join(f"coalesce({name}, '') AS {name}" for name in textual)).fetchnumpy()
         for name in textual:
+            for text in texts[name][start:] if decimal == "," else ():
+                if "." in text and _is_number(text.strip()):
+                    advice = "save the numbers with one decimal mark and no thousands separator"
+                    raise InputError(f"the decimal mark is a comma, but {text.strip()} has a point; {advice}")
             columns[name] = np.where(np.ma.getmaskarray(columns[name]), texts[name][start:], columns[name].data)
     return [np.asarray(values) for values in columns.values()]
 
@@ -141,8 +151,9 @@ def _table(cells: "DuckDBPyRelation", decimal: str | None, header: bool | None) 
     titles = _count_titles(rows)
     notes = [f'left out the title "{printable(" ".join(filter(None, row))[:60])}"' for row in rows[:titles]]
     rows = rows[titles:]
-    if header is None and not (header := _has_header(rows)):
-        notes.append("found no header, so the columns are 0, 1, ...")
+    if header is None:
+        header = _has_header(rows)
+        notes += [] if header else ["found no header, so the columns are 0, 1, ..."]
     mark = decimal or _decimal_mark(rows[header:])
     if mark != (decimal or "."):
         notes.append("read commas as decimal marks")

@@ -1,6 +1,7 @@
 """Rows of data: choosing the columns, checking them, and telling Gaussian from discrete."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
@@ -86,7 +87,7 @@ def _quoted(value: object) -> str:
 
 def _number(text: str) -> float | None:
     try:
-        return None if "_" in text else float(text)
+        return None if "_" in text else float(text.replace("−", "-"))
     except ValueError:
         return None
 
@@ -108,7 +109,7 @@ def _cleaned(name: Vertex, column: Column, kind: Kind | None) -> Column:
         words = [text for text, number in numbers.items() if number is None]
         if words and (kind == "gaussian" or (kind is None and (len(words) < len(numbers) or len(words) > MAX_LEVELS))):
             advice = "correct it, or leave the column out; for categories throughout, pass --kind discrete"
-            if _number(words[0].replace(",", "").replace(".", "")) is not None:
+            if _number(re.sub(r"[,.'\s]", "", words[0])) is not None:
                 advice = "write numbers with no thousands separator, and name the decimal mark with --decimal"
             where = f"{_quoted(words[0])} in data row {texts.index(words[0]) + 1}"
             raise InputError(f"the column {spell(name)} has the text {where}, where a number should be; {advice}")
@@ -134,14 +135,14 @@ def _kind_of(names: tuple[Vertex, ...], columns: list[Column]) -> Kind:
         if column.dtype.kind == "U":
             raise InputError(
                 f"the column {spell(name)} has text, such as {_quoted(column[0])}, and {spell(measured)} has "
-                "measurements; the two kinds can't be mixed, so choose columns of one kind with --columns"
+                "measurements; the two kinds can't be mixed, so leave one kind out with --exclude or --columns"
             )
     return "gaussian"
 
 
 def _refuse_constant(name: Vertex, column: Column) -> None:
     if (column[:100] == column[0]).all() and (column == column[0]).all():
-        raise InputError(f"the column {spell(name)} is constant, so it says nothing; leave it out with --columns")
+        raise InputError(f"the column {spell(name)} is constant, so it says nothing; leave it out with --exclude")
 
 
 def covariance_of(centred: Floats, ground: Ground, counts: Any = None) -> Covariance:
@@ -200,16 +201,6 @@ class Sample:
             raise InputError(f"there are too few distinct rows for a bootstrap: in one resample, {error}") from None
 
 
-def _margin(data: Data, at: list[int]) -> Data:
-    ground = Ground([data.vertices[v] for v in at])
-    if isinstance(data, Covariance):
-        return Covariance(data.matrix[np.ix_(at, at)], data.rows, ground.vertices)
-    levels = tuple(data._levels[v] for v in at)
-    return attrs.assoc(
-        data, vertices=ground.vertices, _ground=ground, _levels=levels, _cells=data._cells[at], _entropies={0: 0.0}
-    )
-
-
 def prepare(data: Any, columns: Iterable[Vertex] | None = None, kind: Kind | None = None) -> Sample:
     """Check anything that is given as data, and reduce it to a covariance matrix or a distribution."""
     if kind not in (None, "gaussian", "discrete"):
@@ -219,7 +210,7 @@ def prepare(data: Any, columns: Iterable[Vertex] | None = None, kind: Kind | Non
     if isinstance(data, Covariance | Distribution):
         if kind == ("discrete" if isinstance(data, Covariance) else "gaussian"):
             raise InputError(f"a {type(data).__name__} can't be treated as {kind}")
-        return Sample(data if columns is None else _margin(data, _chosen(data.vertices, columns)), data.vertices)
+        return Sample(data if columns is None else data._margin(_chosen(data.vertices, columns)), data.vertices)
     table = as_table(data)
     at = _chosen(table.vertices, columns)
     ground, rows = ground_of([table.vertices[v] for v in at], len(at)), len(table._columns[0])

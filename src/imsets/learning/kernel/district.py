@@ -8,7 +8,6 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from imsets.learning.kernel.entropy import conditional_entropy, entropy, family_score
 from imsets.learning.kernel.state import (
@@ -22,6 +21,7 @@ from imsets.learning.kernel.state import (
     Cells,
     State,
     inner,
+    lowest_bit,
     recall,
     remember,
 )
@@ -67,7 +67,7 @@ def district_key(s: State, size: int) -> Any:
 def _image(relation: Any, mask: int) -> int:
     union = 0
     while mask:
-        union |= relation[trailing_zeros(mask)]
+        union |= relation[lowest_bit(mask)]
         mask &= mask - 1
     return union
 
@@ -130,7 +130,7 @@ def _list_heads(s: State, size: int) -> int:
             count += 1
             s.work += 2
             while beside & allowed & ~district:
-                v = trailing_zeros(beside & allowed & ~district)
+                v = lowest_bit(beside & allowed & ~district)
                 s.stack[depth, 0], s.stack[depth, 1], s.stack[depth, 2] = district, 1 << v, allowed
                 depth += 1
                 allowed &= ~(1 << v | s.below[v])
@@ -143,7 +143,7 @@ def _blanket(s: State, district: int, without: int) -> int:
     s.stamp += 1
     size = 0
     while district:
-        i = trailing_zeros(district)
+        i = lowest_bit(district)
         district &= district - 1
         v = s.sorted[i]
         if not without >> i & 1 and s.seen[v] != s.stamp:
@@ -162,7 +162,7 @@ def _head_term(s: State, cells: Cells, head: int, tail_size: int) -> float:
     """Return Σ_{W⊆H} (−1)^|H∖W| H(W ∪ T), with the members as T."""
     key, rest = np.uint64(0), head
     while rest:
-        key ^= s.keys[TARGET, s.sorted[trailing_zeros(rest)]]
+        key ^= s.keys[TARGET, s.sorted[lowest_bit(rest)]]
         rest &= rest - 1
     for i in range(tail_size):
         key ^= s.keys[MEMBER, s.members[i]]
@@ -173,7 +173,7 @@ def _head_term(s: State, cells: Cells, head: int, tail_size: int) -> float:
     while True:
         size, rest = tail_size, subset
         while rest:
-            s.members[size] = s.sorted[trailing_zeros(rest)]
+            s.members[size] = s.sorted[lowest_bit(rest)]
             size, rest = size + 1, rest & (rest - 1)
         total += entropy(s, cells, size) * (1 - 2 * (_count(head ^ subset) & 1))
         if not subset:
@@ -212,10 +212,8 @@ def _score_heads(s: State, cells: Cells, size: int) -> float:
     for h in range(heads):
         head, last = s.heads[h, 0], s.heads[h, 2]
         members = _count(head)
-        if members == 2:
-            if not head & s.beside[last]:  # a parametrizing pair with no edge: the graph is not maximal
-                return INVALID
-            cost += s.surcharge
+        if members == 2 and not head & s.beside[last]:  # a parametrizing pair with no edge: the graph is not maximal
+            return INVALID
         simple &= members <= 2
         tail_size = _blanket(s, s.heads[h, 1], head)
         parameters = float(tail_size if members == 1 else members == 2)

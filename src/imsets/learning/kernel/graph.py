@@ -1,4 +1,4 @@
-"""Edits to the MAG. Each is journalled so that it can be undone, and only the districts that it touches are rescored."""
+"""Edits to the MAG. Each can be undone, and only the districts that it touches are rescored."""
 
 from imsets.learning.kernel.district import INVALID, district_score, gather, is_ancestor
 from imsets.learning.kernel.state import (
@@ -75,6 +75,7 @@ def _write_end(s: State, v: int, other: int, kind: int) -> None:
 @inner
 def _write(s: State, a: int, b: int, kind: int) -> None:
     old = s.edge[a, b]
+    s.bidirected += (kind == BOTH) * 1 - (old == BOTH) * 1
     _write_end(s, b, a, kind)
     _write_end(s, a, b, (kind >> 1 | kind << 1) & 3)
     if old == FORWARD or kind == FORWARD:
@@ -123,6 +124,9 @@ def rescore(s: State, cells: Cells) -> float:
                 s.is_stale[member] *= 2
         s.is_stale[v] = 0
         s.stale_count -= 1
+    surcharge = s.surcharge[min(s.bidirected, len(s.surcharge) - 1)]
+    s.score += s.charged - surcharge
+    s.charged = surcharge
     return float(s.score)
 
 

@@ -1,9 +1,19 @@
+# mypy: disable-error-code="no-untyped-call"
 """The moves between MAGs, and the one function that Python calls."""
 
+import hashlib
 import math
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
 
+import numba
 import numpy as np
+from numba.core import event
 
+from imsets.learning.data import MAX_VARIABLES
 from imsets.learning.kernel.district import INVALID, district_key, gather
 from imsets.learning.kernel.entropy import conditional_entropy
 from imsets.learning.kernel.graph import edit, fits, rescore, undo
@@ -14,11 +24,13 @@ from imsets.learning.kernel.state import (
     FORWARD,
     MOVE,
     NONE,
+    STATE,
     TARGET,
     Cells,
     State,
     check_signals,
-    entry,
+    compile_with,
+    constants,
     inner,
     recall,
     remember,
@@ -27,6 +39,7 @@ from imsets.learning.kernel.state import (
 from imsets.learning.problem import WORTH_TRYING
 
 MAX_SWEEPS = 20
+(START,) = constants(1)
 # The shares of the proposals that take any pair, and a pair two steps apart. The rest take an edge.
 ANY_PAIR, TWO_STEPS = 0.12, 0.25
 
@@ -119,7 +132,7 @@ def _step(s: State, cells: Cells, temperature: float) -> None:
             _prune(s, cells, a, b)
         gain = remember(s, key, s.score - before)
     if gain < threshold:
-        undo(s, cells, NONE)
+        undo(s, cells, START)
 
 
 @inner
@@ -167,30 +180,63 @@ def _adopt(s: State, cells: Cells, always: bool) -> None:
                         if acyclic:
                             edit(s, a, b, kind)
         if not acyclic or (rescore(s, cells) <= before + s.tolerance and not always):
-            undo(s, cells, NONE)
+            undo(s, cells, START)
 
 
 ORDER, LOAD, MERGE, ANNEAL = range(4)
 
 
-@entry
-def run(s: State, cells: Cells, job: int, work: int, hot: float, cold: float) -> None:
-    """Do one job. They share an entry point so that their common code is compiled once.
+@inner
+def _anneal(s: State, cells: Cells, work: int, hot: float, cold: float) -> None:
+    end = s.work + work
+    while s.work < end:
+        check_signals()
+        temperature = cold * (hot / cold) ** ((end - s.work) / work)
+        for _ in range(16):
+            _step(s, cells, temperature)
 
-    ORDER improves `s.order` and makes its DAG the target. LOAD moves to the target, and MERGE takes its better parts.
-    ANNEAL spends about `work` units while the temperature goes from `hot` to `cold`.
-    """
-    if job == ORDER:
-        _search_orders(s, cells)
-    elif job == ANNEAL:
-        end = s.work + work
-        while s.work < end:
-            check_signals()
-            temperature = cold * (hot / cold) ** ((end - s.work) / work)
-            for _ in range(16):
-                _step(s, cells, temperature)
-    else:
-        _adopt(s, cells, job == LOAD)
-    s.score = 0.0  # rounding errors must not build up
-    for v in range(s.n):
-        s.score += s.share[v]
+
+class _Announcement(event.Listener):
+    """Says why nothing seems to happen. numba sends no event when its cache has the code."""
+
+    made = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.made:
+            print("imsets: compiling the search, which takes about 15 s; later runs start at once", file=sys.stderr)
+        self.made = True
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+@cache
+def compiled() -> Callable[[State, Cells, int, int, float, float], None]:
+    """Return the kernel, from numba's cache if it is there."""
+    sources = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).hexdigest()
+    version = f"{sources} {MAX_VARIABLES} {WORTH_TRYING}"
+
+    def run(s: State, cells: Cells, job: int, work: int, hot: float, cold: float) -> None:
+        """Do one job. They share an entry point so that their common code is compiled once.
+
+        ORDER improves `s.order` and makes its DAG the target. LOAD moves to the target, and MERGE takes its better
+        parts. ANNEAL spends about `work` units while the temperature goes from `hot` to `cold`.
+        """
+        _ = version  # the cache watches only this file, and the values that a closure holds
+        if job == ORDER:
+            _search_orders(s, cells)
+        elif job == ANNEAL:
+            _anneal(s, cells, work, hot, cold)
+        else:
+            _adopt(s, cells, job == LOAD)
+        s.score = -s.charged  # rounding errors must not build up
+        for v in range(s.n):
+            s.score += s.share[v]
+
+    signature = [(numba.from_dtype(STATE), numba.int64[:, ::1], numba.int64, numba.int64, numba.float64, numba.float64)]
+    with event.install_listener("numba:compile", _Announcement()):
+        try:
+            kernel: Callable[..., None] = compile_with(signature_or_function=signature, cache=True)(run)
+        except (RuntimeError, OSError):  # there is nowhere to keep a cache
+            kernel = compile_with(signature_or_function=signature)(run)
+    return kernel

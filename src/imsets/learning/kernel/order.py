@@ -4,13 +4,11 @@ A vertex has three lists of parents: those it has now, those it would have on th
 and a trial list. A list is searched again only if the moving vertex leaves it or improves it.
 """
 
-import numpy as np
-
 from imsets.learning.kernel.entropy import family_score
-from imsets.learning.kernel.state import FORWARD, NONE, Cells, State, inner
+from imsets.learning.kernel.state import FORWARD, NONE, Cells, State, constants, inner
 
-NOW, OTHER, TRIAL = np.arange(3)
-NOBODY = np.int64(-1)
+NOW, OTHER, TRIAL = constants(3)
+NOBODY = -constants(2)[1]
 
 
 @inner

@@ -1,6 +1,6 @@
+# mypy: disable-error-code="no-untyped-call"
 """The record that holds a search, and the few primitives that every part of the kernel uses."""
 
-import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -8,6 +8,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
 from imsets.learning.data import MAX_VARIABLES
@@ -18,9 +19,6 @@ Cells = Any
 """For discrete data, a row of levels for each variable and then three more rows: counts, and two of scratch."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The edge between an ordered pair (a, b): bit 0 is an arrowhead at b, and bit 1 an arrowhead at a.
-# NumPy integers keep numba from compiling a function once for each constant.
-NONE, FORWARD, BACKWARD, BOTH = np.arange(4)
 # Rows of `keys`. A set is known by the XOR of its members' keys, and a pair by the product of two keys.
 MEMBER, PARENT, SIBLING, ANCESTOR, TARGET, MOVE = range(6)
 
@@ -33,11 +31,12 @@ _N = MAX_VARIABLES
 _WORDS = _N // 64 + 1
 STATE = np.dtype(
     [
-        # The problem. Gaussian data has no distinct rows. `price` is what a parameter costs, `surcharge` what a
-        # bidirected edge costs besides, and `compound` the share of moves that shield and prune.
+        # The problem. Gaussian data has no distinct rows. `price` is what a parameter costs, and `compound`
+        # the share of moves that shield and prune.
         *((name, "i8") for name in ("n", "words", "distinct_rows", "guard", "max_head_size", "shift")),
-        *((name, "f8") for name in ("rows", "total_count", "price", "surcharge", "tolerance", "compound")),
+        *((name, "f8") for name in ("rows", "total_count", "price", "tolerance", "compound")),
         ("levels", "i8", _N),
+        ("surcharge", "f8", _N),  # what each number of bidirected edges costs besides
         ("correlation", "f8", (_N, _N)),
         ("allowed", "u1", (_N, _N)),  # bit k says whether the pair may carry the edge k
         ("precedes", "u1", (_N, _N)),
@@ -55,6 +54,8 @@ STATE = np.dtype(
         ("family_score", "f8", (_N, 3)),
         # The MAG.
         ("score", "f8"),
+        ("charged", "f8"),  # the surcharge that the score includes
+        ("bidirected", "i8"),
         ("edge", "i8", (_N, _N)),
         ("degree", "i8", _N),
         ("siblings", "i8", _N),
@@ -80,18 +81,23 @@ STATE = np.dtype(
 )
 
 
+def compile_with(**options: Any) -> Any:
+    """Nothing is allocated, so reference counts are left out. They would take most of the time."""
+    return cast(Any, numba.njit)(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
+
+
 def inner(function: Function) -> Function:
-    """Compile a function that only compiled code calls. Nothing is allocated, so reference counts are left out."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(_nrt=False, error_model="numpy", **options)(function))
+    """Compile a function that only compiled code calls."""
+    return cast(Function, compile_with(no_cpython_wrapper=True)(function))
 
 
-def entry(function: Function) -> Function:
-    """Compile a function that Python calls, and keep the result on disk if any cache folder can be written."""
-    compiled = numba.njit(_nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with contextlib.suppress(RuntimeError):
-        compiled.enable_caching()
-    return cast(Function, compiled)
+def constants(count: int) -> list[int]:
+    """Return 0, 1, ... as NumPy integers. numba would compile a function anew for each Python integer passed to it."""
+    return cast(list[int], list(np.arange(count, dtype=np.int64)))
+
+
+# The edge between an ordered pair (a, b): bit 0 is an arrowhead at b, and bit 1 an arrowhead at a.
+NONE, FORWARD, BACKWARD, BOTH = constants(4)
 
 
 def _check_signals(typing_context: Any) -> Any:
@@ -105,7 +111,8 @@ def _check_signals(typing_context: Any) -> Any:
     return numba.none(), generate
 
 
-check_signals: Callable[[], None] = intrinsic(_check_signals)
+lowest_bit: Any = numbers.trailing_zeros
+check_signals: Any = intrinsic(_check_signals)
 """Let Python handle a pending signal, so that Ctrl-C raises KeyboardInterrupt from inside compiled code."""
 
 
