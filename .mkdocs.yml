@@ -6,7 +6,6 @@ theme:
 markdown_extensions:
   - tables
   - pymdownx.superfences
-  - pycon
   - toc:
       permalink: true
 validation:
@@ -26,6 +25,7 @@ plugins:
             show_signature_annotations: true
             separate_signature: true
             members_order: source
+            extensions: [.ci/fence_examples.py]
             heading_level: 3
             filters: ["!^_"]
 nav:
