@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex, natural
 from imsets.algebra.statement import CI, Term
 from imsets.bits import models
@@ -76,7 +75,7 @@ def to_lean(certificate: Certificate) -> str:
         case Comparison(graph, proof):
             file = _start(proof, [*graph.vertices, *_vertices(proof)])
             file.graph(graph)
-            file.imset(_imset(proof))
+            file.imset(proof.imset)
             theorem = _against_graph(file, proof)
         case Implication(premises, proof):
             file = _start(proof, [*natural({v for premise in premises for v in premise.vertices}), *_vertices(proof)])
@@ -84,20 +83,15 @@ def to_lean(certificate: Certificate) -> str:
             theorem = _implication(file, proof)
         case _:
             file = _start(certificate, _vertices(certificate))
-            file.imset(_imset(certificate))
+            file.imset(certificate.imset)
             theorem = _about_imset(file, certificate)
     file.claim(*theorem)
     return file.text()
 
 
-def _imset(proof: Certificate) -> Imset:
-    imset: Imset = proof.imset  # type: ignore[attr-defined]
-    return imset
-
-
 def _vertices(proof: Certificate) -> list[Vertex]:
     mentioned = natural(proof.statement.vertices) if isinstance(proof, Represents | NotRepresented) else ()
-    return [*_imset(proof).vertices, *mentioned]
+    return [*proof.imset.vertices, *mentioned]
 
 
 def _start(proof: Certificate, vertices: Iterable[Vertex]) -> LeanFile:
