@@ -71,7 +71,7 @@ def read_table(
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):
+            if "interrupted" in str(error):  # how DuckDB reports Ctrl-C
                 raise KeyboardInterrupt from None
             raise
 
