@@ -176,16 +176,17 @@ def test_importing_loads_nothing_heavy():
 def test_ctrl_c_reaches_into_the_solver():
     # Without its margins, this graph keeps the solver busy for many seconds. The wrapper says when it starts.
     code = f"""
-import sys, mip, imsets.cli
+import sys, imsets.cli
+from imsets.cone import solver
 sys.modules["imsets.markov.classify"].witness_in_margin = lambda *_: None
-optimize = mip.Model.optimize
-mip.Model.optimize = lambda *args, **kwargs: print("solving", flush=True) or optimize(*args, **kwargs)
+solve = solver._solve_apart
+solver._solve_apart = lambda *arguments: print("solving", flush=True) or solve(*arguments)
 sys.argv[1:] = ["analyze", {str(random_mag(12, seed=24))!r}, "--json"]
 imsets.cli.main()
 """
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"solving\n"
-        time.sleep(0.5)
+        time.sleep(1.5)
         process.send_signal(signal.SIGINT)
         try:
             assert process.communicate(timeout=30) == (b"", b"imsets: interrupted\n")

@@ -39,6 +39,7 @@ from imsets.errors import (
 from imsets.formats.certificates import load_certificate, save_certificate
 from imsets.formats.drawing import draw
 from imsets.formats.graphs import format_graph, parse_graph, read_graph, write_graph
+from imsets.formats.lean import to_lean
 from imsets.graphs.admg import ADMG, Head
 from imsets.graphs.pag import PAG
 from imsets.graphs.reasons import Reason
@@ -131,5 +132,6 @@ __all__ = [
     "semigraphoid_closure",
     "standard_imset",
     "to_characteristic",
+    "to_lean",
     "write_graph",
 ]

@@ -18,9 +18,9 @@ from tests.examples import cycle
 
 
 def seconds(function, *arguments):
-    start = time.process_time()
+    start = time.perf_counter()
     function(*arguments)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def unseen(function, graphs, repeats=1):
@@ -56,7 +56,7 @@ def twelve_vertices():
     categories = Counter()
     graphs = [random_mag(12, seed=seed) for seed in range(30)]
     times = unseen(lambda g: categories.update([classify(g).category.value]), graphs)
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    memory = sum(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)) / 2**20
     figure = f"mean {mean(times):.2f} s, worst {max(times):.1f} s, {memory:.2f} GiB"
     show(f"12 vertices, {dict(categories)}", figure, "60 s each, 4 GiB")
 

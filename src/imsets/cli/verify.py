@@ -8,6 +8,7 @@ from imsets.cone.certificates import Implication, NotCombinatorial
 from imsets.errors import CertificateError
 from imsets.formats.certificates import load_certificate, parse_certificate
 from imsets.formats.files import read_standard_input, write_file
+from imsets.formats.lean import to_lean
 from imsets.markov.certificates import Comparison, RefinedSum, Verdict
 
 
@@ -32,8 +33,6 @@ def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Sta
             click.echo(f"Rejected: {fault}.\nIt claimed: {proof.claim}.")
         return Status.FALSE
     if lean:
-        from imsets.formats.lean import to_lean
-
         write_file(lean, to_lean(proof))
     about: dict[str, str] = {}
     if isinstance(proof, Verdict | Comparison | RefinedSum):

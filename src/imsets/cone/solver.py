@@ -1,40 +1,55 @@
 """Floating-point proposals from python-mip. Nothing here is trusted: the callers check each one in integers."""
 
+import json
+import os
 import signal
+import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from imsets.bits.limits import Deadline
+from imsets.errors import UndecidedError
 
 Vector = dict[int, int]
 
+# While CBC runs it takes Ctrl-C for itself, and can miss both that and its time limit. So a program that may take
+# more than an instant gets a process of its own, which can be killed.
+_INSTANT_COLUMNS = {False: 5000, True: 500}
+_APART = "from imsets.cone.solver import _serve; _serve()"
+_WHOLE_SECONDS = 20
+_FOREVER = 1e6
 
-def nearest(
-    columns: Sequence[Vector], target: Mapping[int, float], deadline: Deadline
-) -> tuple[dict[int, float], dict[int, float]]:
-    """Bring a non-negative combination of the columns as near to the target as possible.
 
-    Return its positive weights and, if it falls short, a function that separates the target from the columns.
-    """
-    model, weights, equations = _program(columns, target, whole=False)
-    if not (_optimise(model, deadline) or _optimise(model, deadline)):  # again, if a Ctrl-C was ignored
-        return {}, {}
-    if model.objective_value > 1e-7:
-        return {}, {key: -equation.pi for key, equation in equations.items()}
-    return {j: value for j, weight in enumerate(weights) if (value := weight.x) > 1e-9}, {}
+class Proposal(NamedTuple):
+    """Positive weights on the columns, or else a function that separates the target from them, or else neither."""
+
+    weights: dict[int, float]
+    function: dict[int, float]
+
+
+def nearest(columns: Sequence[Vector], target: Mapping[int, float], deadline: Deadline) -> Proposal:
+    """Bring a non-negative combination of the columns as near to the target as possible."""
+    return _propose(columns, target, False, deadline, _FOREVER)
 
 
 def whole_weights(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Vector:
     """Look, for a short while, for whole weights that give the target."""
-    model, weights, _ = _program(columns, target, whole=True)
-    found = _optimise(model, deadline, patience=20)
-    return {j: value for j, weight in enumerate(weights) if (value := round(weight.x))} if found else {}
+    weights = _propose(columns, target, True, deadline, _WHOLE_SECONDS).weights
+    return {j: round(weight) for j, weight in weights.items() if round(weight)}
 
 
-def _program(
-    columns: Sequence[Vector], target: Mapping[int, float], whole: bool
-) -> tuple[Any, list[Any], dict[int, Any]]:
+def _propose(
+    columns: Sequence[Vector], target: Mapping[int, float], whole: bool, deadline: Deadline, patience: float
+) -> Proposal:
+    solve = _solve if len(columns) <= _INSTANT_COLUMNS[whole] else _solve_apart
+    proposal = solve(columns, target, whole, min(deadline.check(), patience) + 0.1)
+    deadline.check()
+    return proposal
+
+
+def _solve(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, seconds: float) -> Proposal:
     import mip
 
     model = mip.Model(solver_name=mip.CBC)
@@ -50,16 +65,33 @@ def _program(
         if wanted and not whole:  # CBC gives no Farkas ray, so a slack that costs something stands in for one
             row[model.add_var(obj=1)] = 1 if wanted > 0 else -1
         equations[key] = model.add_constr(mip.LinExpr(list(row), list(row.values()), -wanted, "="))
-    return model, weights, equations
+
+    start = time.monotonic()
+    status = model.optimize(max_seconds=seconds)
+    if status is mip.OptimizationStatus.NO_SOLUTION_FOUND and time.monotonic() - start < seconds / 2:
+        signal.raise_signal(signal.SIGINT)  # CBC shows a Ctrl-C only by stopping early
+    if status not in (mip.OptimizationStatus.OPTIMAL, mip.OptimizationStatus.FEASIBLE):
+        return Proposal({}, {})
+    if model.objective_value > 1e-7:
+        return Proposal({}, {key: -(equation.pi or 0) for key, equation in equations.items()})
+    return Proposal({j: x for j, weight in enumerate(weights) if (x := weight.x) > 1e-9}, {})
 
 
-def _optimise(model: Any, deadline: Deadline, patience: float = 1e9) -> bool:
-    """Say whether the solver found a solution within the deadline, and within `patience` seconds."""
-    import mip
+def _solve_apart(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, seconds: float) -> Proposal:
+    request = json.dumps([[[*column.items()] for column in columns], [*target.items()], whole, seconds])
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    try:
+        command = [sys.executable, "-P", "-c", _APART]
+        reply = subprocess.run(command, input=request, env=environment, timeout=seconds, text=True, capture_output=True)
+    except subprocess.TimeoutExpired:
+        return Proposal({}, {})
+    if reply.returncode:
+        cause = reply.stderr.strip().rpartition("\n")[2] or "it was killed, perhaps for lack of memory"
+        raise UndecidedError(f"undecided: the solver stopped: {cause}")
+    return Proposal(*map(dict, json.loads(reply.stdout.splitlines()[-1])))
 
-    allowed, start = min(deadline.check(), patience) + 0.1, time.monotonic()
-    status = model.optimize(max_seconds=allowed)
-    if status is mip.OptimizationStatus.NO_SOLUTION_FOUND and time.monotonic() - start < allowed / 2:
-        signal.raise_signal(signal.SIGINT)  # CBC catches Ctrl-C itself, and shows it only by stopping early
-    deadline.check()
-    return status in (mip.OptimizationStatus.OPTIMAL, mip.OptimizationStatus.FEASIBLE)
+
+def _serve() -> None:
+    columns, target, whole, seconds = json.load(sys.stdin)
+    proposal = _solve(list(map(dict, columns)), dict(target), whole, seconds)
+    print(json.dumps([[*part.items()] for part in proposal]))
