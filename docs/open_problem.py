@@ -23,7 +23,7 @@ def projections(skeleton, n, graphs):
     has, found = compiled.containing(n), np.zeros((len(graphs), n), np.int64)
     for row, arrows in enumerate(graphs):
         directed, bidirected = orientations.edges_of(skeleton, arrows, n)
-        model = families.separations(directed, bidirected, skeletons.unpack(skeleton, n), has)
+        model = families.separations(directed, bidirected, skeletons.unpack(skeleton, n), has, has)
         for v in range(n):
             missing = has[0] ^ has[0]
             for a in range(n):

@@ -130,6 +130,7 @@ def test_a_wrong_proposal_from_the_solver_changes_no_answer(monkeypatch, proposa
 
 def test_a_program_gives_the_same_answer_in_a_process_of_its_own(monkeypatch):
     monkeypatch.setattr(solver, "_INSTANT_COLUMNS", {False: 0, True: 0})
+    monkeypatch.setattr(linear, "_FEW_COLUMNS", 0)
     monkeypatch.setattr(linear, "simplex", None)  # so the proposals themselves must be right
     assert is_structural(standard_imset(CHORDED)) and not is_structural(standard_imset(cycle(7)))
 

@@ -210,7 +210,7 @@ class Imset:
         if not isinstance(factor, Number):
             return NotImplemented
         k = as_integer(factor, "the multiplier of an imset")
-        return Imset._of(self._ground, {mask: k * value for mask, value in self._values.items() if k})
+        return self if k == 1 else Imset._of(self._ground, {mask: k * v for mask, v in self._values.items() if k})
 
     __rmul__ = __mul__
 

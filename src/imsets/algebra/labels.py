@@ -77,22 +77,23 @@ class Ground:
 
     def mask(self, labels: Iterable[Vertex], error: type[Exception] = InputError) -> int:
         """Return the mask of labels that `as_vertices` has already passed."""
-        mask = 0
-        for label in labels:
-            if label not in self.position:
-                raise error(f"unknown vertex {spell(label)}: the vertices are {preview(self.vertices)}")
-            mask |= 1 << self.position[label]
+        mask, position = 0, self.position
+        try:
+            for label in labels:
+                mask |= 1 << position[label]
+        except KeyError:
+            raise error(f"unknown vertex {spell(label)}: the vertices are {preview(self.vertices)}") from None
         return mask
 
     def ordered(self, mask: int) -> list[Vertex]:
         return [self.vertices[i] for i in (members(mask) if mask.bit_count() < 32 else sets_in(mask))]
 
     def labels(self, mask: int) -> frozenset[Vertex]:
-        if len(self.vertices) > 16:
-            return frozenset(self.ordered(mask))
-        if mask not in self._sets:
-            self._sets[mask] = frozenset(self.ordered(mask))
-        return self._sets[mask]
+        if (found := self._sets.get(mask)) is None:
+            found = frozenset(self.ordered(mask))
+            if len(self.vertices) <= 16:
+                self._sets[mask] = found
+        return found
 
 
 def union(grounds: Iterable[Ground]) -> Ground:

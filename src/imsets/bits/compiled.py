@@ -1,20 +1,15 @@
 # mypy: disable-error-code="untyped-decorator, no-untyped-call, attr-defined, call-arg"
 """The kernels of the census as machine code. numba compiles the same functions that run as plain Python elsewhere."""
 
-import hashlib
-import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, event
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import overload, register_jitable
 
-from imsets.bits import families, orientations, sets, skeletons, wide
+from imsets.bits import families, native, orientations, sets, skeletons, wide
 from imsets.bits.limits import require_vertices
 
 for _inner in (sets.image, sets.reach, orientations.span, families.interval):
@@ -36,23 +31,7 @@ for _kernel in (
     register_jitable(_kernel)
 
 
-@intrinsic
-def _check_signals(_: Any) -> Any:
-    def emit(context: Any, builder: Any, *_: Any) -> None:
-        python = context.get_python_api(builder)
-        check = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(ir.IntType(32), []), "PyErr_CheckSignals"
-        )
-        lock = python.gil_ensure()
-        raised = builder.call(check, [])
-        python.gil_release(lock)
-        with builder.if_then(cgutils.is_not_null(builder, raised), likely=False):
-            context.call_conv.return_exc(builder)
-
-    return numba.void(), emit
-
-
-overload(orientations.check_signals)(lambda: lambda: _check_signals())
+overload(orientations.check_signals)(lambda: lambda: native.check_signals())
 
 
 @register_jitable
@@ -65,32 +44,12 @@ def containing(n: int) -> list[Any]:
     return has
 
 
-class _Announcement(event.Listener):
-    """Says why nothing seems to happen. numba sends no event when its cache has the code."""
-
-    made = False
-
-    def on_start(self, _: Any) -> None:
-        if not _Announcement.made:
-            print("imsets: compiling the enumeration; later runs will start at once", file=sys.stderr)
-        _Announcement.made = True
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
 def _compile(function: Callable[..., Any], signature: str) -> Any:
-    with event.install_listener("numba:compile", _Announcement()):
-        try:
-            return numba.njit(signature, cache=True, nogil=True)(function)
-        except (RuntimeError, OSError):  # there is nowhere to keep a cache
-            return numba.njit(signature, nogil=True)(function)
+    return native.compile_cached(function, signature, "the enumeration", nogil=True)
 
 
 def _sources() -> str:
-    """Return a digest of the kernels. numba's cache watches only this file, and the values that a closure holds."""
-    modules = (families, orientations, sets, skeletons, wide)
-    return hashlib.sha256(b"".join(Path(str(module.__file__)).read_bytes() for module in modules)).hexdigest()
+    return native.digest(Path(str(module.__file__)) for module in (families, orientations, sets, skeletons, wide))
 
 
 @cache

@@ -19,6 +19,12 @@ def containing(n: int) -> tuple[int, ...]:
     return (*(family | family << half for family in containing(n - 1)), ((1 << half) - 1) << half)
 
 
+@cache
+def repeated(n: int) -> tuple[int, ...]:
+    """Return `has` laid end to end. On few vertices that is faster, as Python pays by the operation, not the bit."""
+    return containing(n + 3)[:n] if n <= 9 else containing(n)
+
+
 def interval(a: int, b: int, top: int, has: Sequence[int]) -> int:
     """Return the family of the sets between {a, b} and `top`."""
     family = has[a] & has[b]
@@ -61,40 +67,55 @@ def missing_sets(directed: Edges, bidirected: Edges, has: Sequence[int]) -> int:
     return missing
 
 
-def connected_given(source: int, directed: Edges, bidirected: Edges, has: Sequence[int]) -> list[int]:
-    """Return for each v the sets C, without v and `source`, that leave the two m-connected."""
-    entered = [family ^ family for family in has]  # an open walk ends at v with an arrowhead
-    rising = list(entered)  # an open walk may leave v against an arrowhead
-    rising[source] = has[source] >> (1 << source)
+def connected_given(rising: list[int], directed: Edges, bidirected: Edges, has: Sequence[int]) -> list[int]:
+    """Return for each v the sets C without v that leave it m-connected to a source.
+
+    `rising[v]` holds the C for which an open walk may leave v against an arrowhead. It starts as those for which v
+    is the source, and grows in place.
+    """
+    n = len(has)
+    lacks = [has[v] >> (1 << v) for v in range(n)]
+    entered = [has[0] ^ has[0]] * n  # an open walk ends at v with an arrowhead
     growing = True
     while growing:
         for index in range(len(directed) - 1, -1, -1):
             a, b = directed[index]
-            rising[a] |= rising[b] & ~has[a]
+            rising[a] |= rising[b] & lacks[a]
         for a, b in bidirected:
             entered[a] |= rising[b]
             entered[b] |= rising[a]
         for a, b in directed:
-            entered[b] |= (rising[a] | entered[a]) & ~has[a]
+            entered[b] |= (rising[a] | entered[a]) & lacks[a]
         growing = False
-        for v in range(len(has)):
-            opened = entered[v] & has[v] & ~rising[v]
-            if opened:
-                rising[v] |= opened
+        for v in range(n):
+            opened = rising[v] | entered[v] & has[v]
+            if opened != rising[v]:
+                rising[v] = opened
                 growing = True
-    return [(rising[v] | entered[v]) & ~has[v] for v in range(len(has))]
+    return [(rising[v] | entered[v]) & lacks[v] for v in range(n)]
 
 
-def separations(directed: Edges, bidirected: Edges, adjacent: Sequence[int], has: Sequence[int]) -> list[int]:
-    """Return the model of all elementary m-separations. `adjacent[v]` is the set of v's neighbours."""
+def separations(
+    directed: Edges, bidirected: Edges, adjacent: Sequence[int], has: Sequence[int], repeated: Sequence[int]
+) -> list[int]:
+    """Return the model of all elementary m-separations. `adjacent[v]` is the set of v's neighbours.
+
+    `repeated` is `has`, with each family laid end to end some number of times. That many sources walk at once.
+    """
     n = len(has)
-    model = [has[0] ^ has[0]] * (n * n)
-    for a in range(1, n):
-        if ~adjacent[a] & (1 << a) - 1:
-            connected = connected_given(a, directed, bidirected, has)
+    nothing, lanes = has[0] ^ has[0], repeated[0].bit_length() >> n
+    model = [nothing] * (n * n)
+    needed = [a for a in range(n) if ~adjacent[a] & (1 << a) - 1]
+    for first in range(0, len(needed), lanes):
+        sources, rising = needed[first : first + lanes], [nothing] * n
+        for lane, a in enumerate(sources):
+            rising[a] = has[a] >> (1 << a) << (lane << n)
+        connected = connected_given(rising, directed, bidirected, repeated)
+        for lane, a in enumerate(sources):
             for b in range(a):
                 if not adjacent[a] >> b & 1:
-                    model[a * n + b] = model[b * n + a] = has[a] & has[b] & ~(connected[b] << (1 << a | 1 << b))
+                    tops = connected[b] >> (lane << n) << (1 << a | 1 << b)
+                    model[a * n + b] = model[b * n + a] = has[a] & has[b] & ~tops
     return model
 
 
@@ -115,20 +136,25 @@ def intervals_inside(family: int, has: Sequence[int]) -> list[int]:
 def close(model: list[int], has: Sequence[int]) -> None:
     """Close a model, in place, under the rule that a⊥b|C and a⊥c|bC give a⊥c|C and a⊥b|cC."""
     n = len(has)
-    partners = [[b for b in range(n) if model[a * n + b]] for a in range(n)]
+    steps = [(0, 0, 0)] * 0
+    for a in range(n):
+        partners = [0] * 0
+        for b in range(n):
+            if model[a * n + b]:
+                for c in partners:
+                    steps.append((a, b, c))
+                    steps.append((a, c, b))
+                partners.append(b)
     growing = True
     while growing:
         growing = False
-        for a in range(n):
-            for b in partners[a]:
-                for c in partners[a]:
-                    if b != c:
-                        ab, ac = model[a * n + b], model[a * n + c]
-                        tops = (ab & ~has[c]) << (1 << c) & ac
-                        if tops and (tops & ~ab or tops >> (1 << b) & ~ac):
-                            model[a * n + b] = model[b * n + a] = ab | tops
-                            model[a * n + c] = model[c * n + a] = ac | tops >> (1 << b)
-                            growing = True
+        for a, b, c in steps:
+            ab, ac = model[a * n + b], model[a * n + c]
+            tops = ab << (1 << c) & ac & has[c]
+            if tops and (tops & ~ab or tops >> (1 << b) & ~ac):
+                model[a * n + b] = model[b * n + a] = ab | tops
+                model[a * n + c] = model[c * n + a] = ac | tops >> (1 << b)
+                growing = True
 
 
 def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: int) -> list[tuple[int, int, int]]:

@@ -63,8 +63,8 @@ class BitGraph:
     @cached_property
     def separations(self) -> list[int]:
         """The model of the elementary m-separations."""
-        has = families.containing(self.n)
-        return families.separations(self.directed, self.bidirected, self.adjacent, has) if self.n else []
+        has, repeated = families.containing(self.n), families.repeated(self.n)
+        return families.separations(self.directed, self.bidirected, self.adjacent, has, repeated) if self.n else []
 
     def ancestors(self, mask: int) -> int:
         return mask | image(self.above, mask)

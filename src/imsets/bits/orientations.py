@@ -180,7 +180,7 @@ def search_cover(skeleton: int, arrows: int, has: Sequence[int]) -> int:
     for _ in range(_ATTEMPTS):
         directed, bidirected = edges_of(skeleton, arrows, n)
         missing = families.missing_sets(directed, bidirected, has)
-        separations = families.separations(directed, bidirected, unpack(skeleton, n), has)
+        separations = families.separations(directed, bidirected, unpack(skeleton, n), has, has)
         model = [missing ^ missing] * (n * n)
         for a, b, top in families.exact_cover(missing, separations, has, steps):
             model[a * n + b] = model[b * n + a] = (has[0] >> 1 & 1) << top  # a 1 that is as wide as a family

@@ -75,13 +75,13 @@ def pag_of(mag: BitGraph) -> BitPAG:
     while before != pag.circles:
         before = list(pag.circles)
         for v in mag.order:  # orientations flow downwards, so this order needs few rounds
-            _orient_circles_at(pag, v)
+            orient_circles_at(pag, v)
         _orient_discriminated(pag, mag)
     _orient_tails(pag, mag)
     return pag
 
 
-def _orient_circles_at(pag: BitPAG, v: int) -> None:
+def orient_circles_at(pag: BitPAG, v: int) -> None:
     """Apply rules 1 to 3 to each edge v o-* w."""
     for w in members(pag.circles[v]):
         if pag.into[v] & pag.apart(w):  # rule 1

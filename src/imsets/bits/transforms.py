@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from heapq import heapify, heappop, heappush
 
 from imsets.bits.limits import require_items
@@ -51,6 +51,7 @@ def _lanes_without(n: int) -> list[int]:
     return [int.from_bytes((b"\xff\xff" * 2**v + b"\0\0" * 2**v) * 2 ** (n - v - 1), "little") for v in range(n)]
 
 
+@lru_cache(maxsize=1)  # a verdict asks twice, to search and to check
 def invert_family(family: int, n: int) -> dict[int, int]:
     """Return the non-zero values of A ↦ Σ (−1)^|B∖A|, over the sets B ⊇ A of a family on at most 15 vertices.
 

@@ -94,9 +94,8 @@ def _check(part: "Structural | Witness", kind: type) -> None:
 def _check_sum(imset: Imset, multiplier: int, terms: Sequence[Term]) -> None:
     """Check that k·u is the sum of the terms, with k and every coefficient positive."""
     require(type(multiplier) is int and multiplier >= 1, "the multiplier is not a positive integer")
-    require(all(isinstance(term, Term) for term in terms), "a summand is not a Term")
+    require(all(isinstance(t, Term) and t.coefficient > 0 for t in terms), "a term's coefficient is not positive")
     summands = [(term.coefficient, term.statement._on(imset._ground, CertificateError)) for term in terms]
-    require(all(coefficient > 0 for coefficient, _ in summands), "a term's coefficient is not positive")
     require(models.imset_of(summands) == (multiplier * imset)._values, "the terms do not add up to the imset")
 
 

@@ -52,7 +52,7 @@ def _is_margin(v: int, skeleton: int, arrows: int, n: int) -> bool:
 
     def among_others(skeleton: int, arrows: int) -> list[int]:
         edges = edges_of(skeleton, arrows, n)
-        model = separations(*edges, unpack(skeleton, n), has)
+        model = separations(*edges, unpack(skeleton, n), has, has)
         return [family & ~has[v] for family in (missing_sets(*edges, has), *model)]
 
     childless = not any(parents >> v & 1 for parents in unpack(arrows, n))

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from imsets.bits.graph import BitGraph
 from imsets.bits.limits import require_vertices
-from imsets.bits.pag import BitPAG, _orient_circles_at, discriminating, mag_edges, pag_of
+from imsets.bits.pag import BitPAG, discriminating, mag_edges, orient_circles_at, pag_of
 from imsets.bits.sets import image, mask_of, members
 from imsets.learning.information import interaction
 from imsets.learning.problem import WORTH_TRYING, Problem, Report
@@ -130,7 +130,7 @@ class _Search:
             before = list(pag.circles)
             for v in range(pag.n):
                 if pag.circles[v]:
-                    _orient_circles_at(pag, v)
+                    orient_circles_at(pag, v)
             if self.max_head_size == 1 and any(pag.siblings()):
                 return
             if before != pag.circles:

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from imsets.learning.kernel.state import MEMBER, Cells, State, check_signals, inner, recall, remember
+from imsets.bits.native import check_signals
+from imsets.learning.kernel.state import MEMBER, Cells, State, inner, recall, remember
 
 
 @inner

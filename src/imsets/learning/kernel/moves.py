@@ -1,18 +1,15 @@
 # mypy: disable-error-code="no-untyped-call"
 """The moves between MAGs, and the one function that Python calls."""
 
-import hashlib
 import math
-import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numba
 import numpy as np
-from numba.core import event
 
+from imsets.bits.native import check_signals, compile_cached, digest
 from imsets.learning.data import MAX_VARIABLES
 from imsets.learning.kernel.district import INVALID, district_key, gather
 from imsets.learning.kernel.entropy import conditional_entropy
@@ -24,12 +21,11 @@ from imsets.learning.kernel.state import (
     FORWARD,
     MOVE,
     NONE,
+    OPTIONS,
     STATE,
     TARGET,
     Cells,
     State,
-    check_signals,
-    compile_with,
     constants,
     inner,
     recall,
@@ -196,25 +192,10 @@ def _anneal(s: State, cells: Cells, work: int, hot: float, cold: float) -> None:
             _step(s, cells, temperature)
 
 
-class _Announcement(event.Listener):
-    """Says why nothing seems to happen. numba sends no event when its cache has the code."""
-
-    made = False
-
-    def on_start(self, _: Any) -> None:
-        if not self.made:
-            print("imsets: compiling the search, which takes about 15 s; later runs start at once", file=sys.stderr)
-        self.made = True
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
 @cache
 def compiled() -> Callable[[State, Cells, int, int, float, float], None]:
     """Return the kernel, from numba's cache if it is there."""
-    sources = hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).hexdigest()
-    version = f"{sources} {MAX_VARIABLES} {WORTH_TRYING}"
+    version = f"{digest(Path(__file__).parent.glob('*.py'))} {MAX_VARIABLES} {WORTH_TRYING}"
 
     def run(s: State, cells: Cells, job: int, work: int, hot: float, cold: float) -> None:
         """Do one job. They share an entry point so that their common code is compiled once.
@@ -234,9 +215,5 @@ def compiled() -> Callable[[State, Cells, int, int, float, float], None]:
             s.score += s.share[v]
 
     signature = [(numba.from_dtype(STATE), numba.int64[:, ::1], numba.int64, numba.int64, numba.float64, numba.float64)]
-    with event.install_listener("numba:compile", _Announcement()):
-        try:
-            kernel: Callable[..., None] = compile_with(signature_or_function=signature, cache=True)(run)
-        except (RuntimeError, OSError):  # there is nowhere to keep a cache
-            kernel = compile_with(signature_or_function=signature)(run)
+    kernel: Callable[..., None] = compile_cached(run, signature, "the search, which takes about 15 s", **OPTIONS)
     return kernel

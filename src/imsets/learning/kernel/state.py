@@ -6,10 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
 from numba.cpython.unsafe import numbers
-from numba.extending import intrinsic
 
 from imsets.learning.data import MAX_VARIABLES
 
@@ -81,14 +78,13 @@ STATE = np.dtype(
 )
 
 
-def compile_with(**options: Any) -> Any:
-    """Nothing is allocated, so reference counts are left out. They would take most of the time."""
-    return cast(Any, numba.njit)(_nrt=False, no_cfunc_wrapper=True, error_model="numpy", **options)
+# Nothing is allocated, so reference counts are left out. They would take most of the time.
+OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    return cast(Function, compile_with(no_cpython_wrapper=True)(function))
+    return cast(Function, cast(Any, numba.njit)(no_cpython_wrapper=True, **OPTIONS)(function))
 
 
 def constants(count: int) -> list[int]:
@@ -100,20 +96,7 @@ def constants(count: int) -> list[int]:
 NONE, FORWARD, BACKWARD, BOTH = constants(4)
 
 
-def _check_signals(typing_context: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(ir.IntType(32), [])
-        failed = builder.call(cgutils.get_or_insert_function(builder.module, kind, "PyErr_CheckSignals"), [])
-        with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, failed)):
-            context.call_conv.return_exc(builder)
-        return context.get_dummy_value()
-
-    return numba.none(), generate
-
-
 lowest_bit: Any = numbers.trailing_zeros
-check_signals: Any = intrinsic(_check_signals)
-"""Let Python handle a pending signal, so that Ctrl-C raises KeyboardInterrupt from inside compiled code."""
 
 
 @inner
