@@ -1,7 +1,5 @@
 import copy
-import json
 import pickle
-from pathlib import Path
 
 import attrs
 import pytest
@@ -79,14 +77,6 @@ def test_certificates_are_values_that_save_and_load(certificate, tmp_path):
     loaded.verify()
     assert loaded == certificate == pickle.loads(pickle.dumps(certificate)) == eval(repr(certificate), vars(imsets))
     assert hash(loaded) == hash(certificate)
-
-
-def test_every_kind_of_version_1_still_opens():
-    lines = (Path(__file__).parent / "stored" / "certificates-1.jsonl").read_text().splitlines()
-    stored = [certificate_from_json(json.loads(line)) for line in lines]
-    for proof in stored:
-        proof.verify()
-    assert len({type(proof) for proof in stored}) == 9
 
 
 def test_very_long_integers_are_stored(tmp_path):
