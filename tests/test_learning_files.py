@@ -49,6 +49,7 @@ FORMS = {
     "row names": ("\n".join(f'"{i or ""}",{line}' for i, line in enumerate(LINES)), {}),
     "R's write.table": ("\n".join([LINES[0], *(f"r{i},{line}" for i, line in enumerate(LINES[1:]))]), {}),
     "trailing delimiters": (CLEAN.replace("\n", ",\n"), {}),
+    "NumPy's header": ("# " + CLEAN, {}),
     "padded cells": (CLEAN.replace(",", " , "), {}),
 }
 
@@ -82,6 +83,15 @@ FAULTS = {
     "numbers on top": ("1,2\n2,1\n1,1\n", "--no-header"),
     "spaces": (CLEAN.replace(",", " "), "--delimiter"),
     "latin-1": (edited(0, "größe,b,c").encode("latin-1"), "--encoding"),
+    "no header, first cell missing": ("\n".join([",1.5,2.5", *LINES[1:]]), "--no-header"),
+    "no header, a slip in the first row": ("\n".join(["1.2x,1.5,2.5", *LINES[1:]]), "--no-header"),
+    "no header, a sparse first row": ("\n".join([",0.5,", *LINES[1:]]), "title or data"),
+    "a name too few": (edited(0, "a,b") + "\n", "column with no name"),
+    "a first column with no name": (edited(0, ",b,c") + "\n" + LINES[1], "column with no name"),
+    "text with no header": ("red,small\nblue,big\nred,big\nblue,small\n", "--no-header"),
+    "a repeated header": ("a,b\nx,u\ny,v\na,b\nx,v\n", "data row 3"),
+    "units": (edited(1, "cm,kg,s"), "holds units"),
+    "a covariance matrix": ("a,b\n1.0,0.5\n0.5,2.0\n", "Covariance"),
     "empty": ("", "empty"),
 }
 
@@ -91,6 +101,35 @@ def test_faults_are_named(saved, fault):
     text, message = FAULTS[fault]
     with pytest.raises(InputError, match=message):
         learn(read_table(saved(text)), method="greedy")
+
+
+def test_a_row_of_data_is_no_title_when_there_is_no_header(saved):
+    with pytest.raises(InputError, match="column 0 has 1 missing value"):
+        learn(read_table(saved("\n".join([",0.5,", *LINES[1:]])), header=False))
+
+
+def test_category_labels_stay_apart(saved):
+    data = prepare(read_table(saved("a,b\n1_1,1.1\n11,1.10\n11,V2\n")), kind="discrete").data
+    assert data == prepare({"a": ["1_1", "11", "11"], "b": ["1.1", "1.10", "V2"]}, kind="discrete").data
+
+
+def test_a_masked_entry_is_missing():
+    with pytest.raises(InputError, match="column 1 has 1 missing value, the first in data row 3"):
+        learn(np.ma.masked_equal(ROWS, ROWS[2, 1]))
+
+
+def test_units_do_not_change_the_kind():
+    assert learn(ROWS.round().clip(-2, 2) / 10, method="greedy").kind == "discrete"
+
+
+def test_true_and_false_beside_measurements(saved):
+    text = "a,b\n" + "".join(f"{x},{y > 0}\n" for x, y, _ in ROWS)
+    assert prepare(read_table(saved(text))).data == prepare({"a": ROWS[:, 0], "b": ROWS[:, 1] > 0}).data
+
+
+def test_a_running_index_is_pointed_out(saved):
+    text = "\n".join(f"{i or 'id'},{line}" for i, line in enumerate(LINES))
+    assert "id only counts the rows" in read_table(saved(text)).notes[0]
 
 
 def test_a_thousands_point_is_not_read_as_a_decimal(saved):

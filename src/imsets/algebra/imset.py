@@ -236,13 +236,17 @@ class Imset:
         """Return the imset as LaTeX mathematics."""
         return signed_sum(((value, rf"\delta_{{{latex_set(labels)}}}") for labels, value in self._terms()), minus="-")
 
+    def _latex(self, _: object) -> str:  # what sympy.latex calls
+        return self.to_latex()
+
     def _repr_latex_(self) -> str:
         return f"${self.to_latex()}$"
 
 
 def as_imset(value: object) -> Imset:
     if not isinstance(value, Imset):
-        raise InputError(f"expected an Imset, not a value of type {type(value).__name__}")
+        advice = "; imsets.symbolic.to_imset converts a SymPy expression" if hasattr(value, "free_symbols") else ""
+        raise InputError(f"expected an Imset, not a value of type {type(value).__name__}{advice}")
     return value
 
 

@@ -1,5 +1,6 @@
 """Tables in text files. DuckDB works out the dialect and returns every line as text, and the result is then checked."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -10,11 +11,9 @@ import numpy as np
 
 from imsets.algebra.labels import label_from_text, printable
 from imsets.errors import InputError
-from imsets.learning.table import MISSING, Column, Table
+from imsets.learning.table import FEW_LEVELS, MISSING, Column, Table
 
 if TYPE_CHECKING:
-    from os import PathLike
-
     from duckdb import DuckDBPyRelation
 
 Row = list[str]
@@ -25,7 +24,7 @@ _ROW_NAMES = ("", "Unnamed: 0")
 
 
 def read_table(
-    path: "str | PathLike[str]",
+    path: str | os.PathLike[str],
     *,
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -40,8 +39,11 @@ def read_table(
     """
     import duckdb
 
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the name of a file, not a value of type {type(path).__name__}")
     if decimal not in (None, ".", ","):
         raise InputError(f'the decimal mark must be "." or ",", not {decimal!r}')
+    titled = skip is None and header is not False
     if skip is None and delimiter is None and decimal == ",":
         skip = 0  # the first line then decides the delimiter, and it has no decimal commas
     with tempfile.TemporaryDirectory() as folder, duckdb.connect(config={"temp_directory": folder}) as database:
@@ -61,7 +63,8 @@ def read_table(
         options |= {"null_padding": True, "parallel": copy.stat().st_size > 2**22, "comment": "", "quotechar": '"'}
         try:
             database.execute("SET enable_progress_bar = false")
-            return _table(database.read_csv(str(copy), header=False, all_varchar=True, **options), decimal, header)
+            cells = database.read_csv(str(copy), header=False, all_varchar=True, **options)
+            return _table(cells, decimal, header, titled)
         except duckdb.Error as error:
             cause = re.split(r"\n\s*(?:Possible|The search space)", str(error).replace(str(copy), str(path)))[0]
             advice = "check that line and the quotes, or pass --delimiter"
@@ -80,18 +83,23 @@ def _is_number(cell: str) -> bool:
     return bool(re.fullmatch(_NUMBER, cell))
 
 
-def _count_titles(rows: list[Row]) -> int:
-    """A title is a short row at the top: at most half as long as the usual row, or shorter than the names below it."""
-    filled = [sum(map(bool, row)) for row in rows]
-    usual = sorted(filled)[len(filled) // 2]
+def _usual_length(rows: list[Row]) -> int:
+    """Return the number of cells in the usual row, after checking that the delimiter did its job."""
+    usual = sorted(sum(map(bool, row)) for row in rows)[len(rows) // 2]
     for cell in (cell for row in rows[len(rows) // 2 :] for cell in row):
         if unsplit := re.search(r"\d *([;\t]) *[-+−]?\d", cell):
             name = "';'" if unsplit[1] == ";" else "tab"
-            advice = f"for decimal commas pass --decimal ',' and, if that is not enough, --delimiter {name}"
+            advice = f"for decimal commas pass --decimal ',' --delimiter {name}"
             raise InputError(f'the delimiter is unclear, and a cell came out as "{printable(cell[:40])}"; {advice}')
     if usual < 2:
         advice = "pass --delimiter, such as --delimiter ' ', or --skip with the number of lines above the header"
         raise InputError(f'only one column was found, which starts "{printable(rows[0][0][:40])}"; {advice}')
+    return usual
+
+
+def _count_titles(rows: list[Row], usual: int) -> int:
+    """A title is a short row at the top: at most half as long as the usual row, or shorter than the names below it."""
+    filled = [sum(map(bool, row)) for row in rows]
     numeric = [any(map(_is_number, row)) for row in rows]
 
     def is_title(i: int) -> bool:
@@ -103,14 +111,17 @@ def _count_titles(rows: list[Row]) -> int:
 
 def _has_header(rows: list[Row]) -> bool:
     first = [cell for cell in rows[0] if cell]
-    if not rows[0][0] or not any(map(_is_number, first)):
+    fractions = any(re.fullmatch(r".*\d[.,]\d+", cell) and _is_number(cell) for cell in first)
+    if not any(map(_is_number, first)) or not (rows[0][0] or fractions):
         return True
     if not all(map(_is_number, first)):
         words = [(i, cell) for i, cell in enumerate(rows[0]) if cell and not _is_number(cell)]
-        if any(_is_number(row[i]) for i, cell in words if cell.lower() not in MISSING for row in rows[1:2]):
+        above_numbers = any(_is_number(row[i]) for i, cell in words if cell.lower() not in MISSING for row in rows[1:2])
+        if above_numbers and not fractions:
             return True
     elif not all(re.fullmatch(r"-?\d+", cell) for cell in first):
-        return False
+        if rows[0][0]:
+            return False
     elif first == list(map(str, range(len(first)))) and any(re.search(r"\d[.,]\d", c) for c in rows[-1]):
         return True  # as pandas writes unnamed columns
     raise InputError("the first row has numbers, and may be names or data; pass --header or --no-header")
@@ -129,8 +140,11 @@ def _decimal_mark(rows: list[Row]) -> str:
 
 def _columns(cells: "DuckDBPyRelation", start: int, decimal: str) -> list[Column]:
     """Fetch the columns from a row on: as numbers, or as text where some cell is no number."""
-    swapped = "translate({}, ',.', '.,')" if decimal == "," else "{}"
-    numbers = cells.project(", ".join(f"TRY_CAST({swapped.format(c)} AS DOUBLE) AS {c}" for c in cells.columns))
+    swapped = "translate({0}, ',.', '.,')" if decimal == "," else "{0}"
+    cast = (
+        f"CASE WHEN NOT contains({{0}}, '_') THEN TRY_CAST({swapped} AS DOUBLE) END AS {{0}}"  # DuckDB reads 1_1 as 11
+    )
+    numbers = cells.project(", ".join(map(cast.format, cells.columns)))
     columns = {name: values[start:] for name, values in numbers.fetchnumpy().items()}
     if textual := [name for name, values in columns.items() if np.ma.is_masked(values)]:
         texts = cells.project(", ".join(f"coalesce({name}, '') AS {name}" for name in textual)).fetchnumpy()
@@ -139,16 +153,23 @@ def _columns(cells: "DuckDBPyRelation", start: int, decimal: str) -> list[Column
                 if "." in text and _is_number(text.strip()):
                     advice = "save the numbers with one decimal mark and no thousands separator"
                     raise InputError(f"the decimal mark is a comma, but {text.strip()} has a point; {advice}")
-            columns[name] = np.where(np.ma.getmaskarray(columns[name]), texts[name][start:], columns[name].data)
+            columns[name] = texts[name][start:]
+            if decimal == ",":
+                pointed = [text.replace(",", ".") if _is_number(text.strip()) else text for text in columns[name]]
+                columns[name] = np.array(pointed, dtype=object)
     return [np.asarray(values) for values in columns.values()]
 
 
-def _table(cells: "DuckDBPyRelation", decimal: str | None, header: bool | None) -> Table:
+def _table(cells: "DuckDBPyRelation", decimal: str | None, header: bool | None, titled: bool) -> Table:
     cells = cells.filter(" OR ".join(f"trim({name}, ' \t\xa0') <> ''" for name in cells.columns))
     rows = [[(cell or "").strip() for cell in row] for row in cells.limit(_FIRST_ROWS).fetchall()]
     if not rows:
         raise InputError("the file is empty")
-    titles = _count_titles(rows)
+    usual = _usual_length(rows)
+    titles = _count_titles(rows, usual) if titled else 0
+    if titles and header is None and not _has_header(rows[titles:]):
+        advice = "pass --skip with the number of lines to leave out, which may be 0"
+        raise InputError(f"the first row is short, and no header follows it, so it may be a title or data; {advice}")
     notes = [f'left out the title "{printable(" ".join(filter(None, row))[:60])}"' for row in rows[:titles]]
     rows = rows[titles:]
     if header is None:
@@ -164,9 +185,12 @@ def _table(cells: "DuckDBPyRelation", decimal: str | None, header: bool | None) 
         names.pop(), columns.pop()
     if not header:
         return Table(tuple(range(len(columns))), tuple(columns), tuple(notes))
-    if not names[-1] and all(names[:-1]) and _filled(columns[-1]).all() and len(set(columns[0])) == len(columns[0]):
+    names[0] = names[0].removeprefix("# ")  # as NumPy writes a header
+    _refuse_header_as_data(names, columns)
+    one_short = not names[-1] and all(names[:-1]) and _filled(columns[-1]).all()
+    if one_short and _are_labels(columns[0]) and _are_distinct(columns[0]):
         names = ["", *names[:-1]]  # R's write.table gives the row names no cell in the header
-    if names[0] in _ROW_NAMES:
+    if names[0] in _ROW_NAMES and (_are_labels(columns[0]) or _are_distinct(columns[0])):
         if _filled(columns[0]).any():
             notes.append("left out the first column, which has no name, as row names")
         names, columns = names[1:], columns[1:]
@@ -175,8 +199,32 @@ def _table(cells: "DuckDBPyRelation", decimal: str | None, header: bool | None) 
             where = f"after {printable(names[place - 1])}" if place and names[place - 1] else "at the start"
             advice = "name the column, or correct the row; if a title was taken for the header, pass --skip"
             raise InputError(f"data row {filled.argmax() + 1} has a value in a column with no name, {where}; {advice}")
+    if names and len(columns[0]) > FEW_LEVELS and _counts_rows(columns[0]):
+        notes.append(f"the column {printable(names[0])} only counts the rows; if it is no variable, pass --exclude")
     kept = [place for place, name in enumerate(names) if name]
     return Table(tuple(label_from_text(names[i]) for i in kept), tuple(columns[i] for i in kept), tuple(notes))
+
+
+def _are_distinct(column: Column) -> bool:
+    return len(set(column)) == len(column)
+
+
+def _are_labels(column: Column) -> bool:
+    """Text and whole numbers may name rows. Other numbers are more likely measurements."""
+    return column.dtype == object or not (column % 1).any()
+
+
+def _counts_rows(column: Column) -> bool:
+    return column.dtype != object and bool((np.diff(column) == 1).all())
+
+
+def _refuse_header_as_data(names: Row, columns: list[Column]) -> None:
+    """In a table of text, only this shows a header that is repeated, or a first row that is no header."""
+    named = [(name, column) for name, column in zip(names, columns, strict=True) if name]
+    if named and all(column.dtype == object and name in column for name, column in named):
+        row = int((named[0][1] == named[0][0]).argmax()) + 1
+        advice = "if it is a repeated header, remove it; if the first row is data, pass --no-header"
+        raise InputError(f"each name in the first row is also a value below it, first in data row {row}; {advice}")
 
 
 def _filled(column: Column) -> Column:

@@ -17,7 +17,7 @@ Kind = Literal["gaussian", "discrete"]
 Column = NDArray[Any]
 
 FEW_LEVELS = 10
-"""Whole numbers with no more values than this are taken as categories."""
+"""Numbers with no more values than this are taken as categories, whatever their units."""
 MAX_LEVELS = 100
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?", "*", "."}
 
@@ -35,20 +35,25 @@ class Table:
         return f"<Table of {len(self._columns[0])} rows: {preview(self.vertices)}>"
 
 
+def _array(values: Any) -> Column:
+    """A masked entry is a missing one."""
+    return np.array(values.tolist(), dtype=object) if np.ma.is_masked(values) else np.asarray(values)
+
+
 def as_table(data: Any) -> Table:
     if isinstance(data, Table):
         return data
     if isinstance(data, str | os.PathLike):
         raise InputError("expected data, not a file name; read the file with read_table")
     if isinstance(data, Mapping):
-        names, columns = list(data), [np.asarray(column) for column in data.values()]
+        names, columns = list(data), [_array(column) for column in data.values()]
     elif hasattr(data, "iloc") and hasattr(data, "columns"):
         names, columns = list(data.columns), [column.to_numpy() for _, column in data.items()]
     elif hasattr(data, "get_columns"):
         names, columns = list(data.columns), [column.to_numpy() for column in data.get_columns()]
     else:
         try:
-            array = np.asarray(data)
+            array = _array(data)
         except ValueError:
             raise InputError("the rows must all have the same length") from None
         if array.ndim != 2:
@@ -106,10 +111,16 @@ def _cleaned(name: Vertex, column: Column, kind: Kind | None) -> Column:
         texts = ["" if value is None else str(value).strip() for value in column.tolist()]
         numbers = {text: _number(text) for text in dict.fromkeys(texts)}
         _refuse_missing(name, np.array([text.lower() in MISSING for text in texts]))
+        if {text.lower() for text in numbers} <= {"true", "false"}:
+            return np.array([text.lower() == "true" for text in texts])
         words = [text for text, number in numbers.items() if number is None]
         if words and (kind == "gaussian" or (kind is None and (len(words) < len(numbers) or len(words) > MAX_LEVELS))):
             advice = "correct it, or leave the column out; for categories throughout, pass --kind discrete"
-            if _number(re.sub(r"[,.'\s]", "", words[0])) is not None:
+            if len(words) == 1 and texts.count(words[0]) == 1 and texts[0] == words[0]:
+                advice = "remove that row if it holds units, or pass --skip if it is the header, under a title"
+            elif len(words) == len(texts):
+                advice = "if it names the rows, leave it out with --exclude"
+            elif _number(re.sub(r"[,.'\s]", "", words[0])) is not None:
                 advice = "write numbers with no thousands separator, and name the decimal mark with --decimal"
             where = f"{_quoted(words[0])} in data row {texts.index(words[0]) + 1}"
             raise InputError(f"the column {spell(name)} has the text {where}, where a number should be; {advice}")
@@ -124,7 +135,7 @@ def _has_categories(column: Column) -> bool:
     if column.dtype.kind == "U":
         return True
     # The first rows settle it for most continuous columns.
-    return all(len(v := np.unique(part)) <= FEW_LEVELS and not (v % 1).any() for part in (column[:100], column))
+    return all(len(np.unique(part)) <= FEW_LEVELS for part in (column[:100], column))
 
 
 def _kind_of(names: tuple[Vertex, ...], columns: list[Column]) -> Kind:
@@ -138,6 +149,10 @@ def _kind_of(names: tuple[Vertex, ...], columns: list[Column]) -> Kind:
                 "measurements; the two kinds can't be mixed, so leave one kind out with --exclude or --columns"
             )
     return "gaussian"
+
+
+def _is_symmetric(square: Floats) -> bool:
+    return bool(np.allclose(square, square.T))
 
 
 def _refuse_constant(name: Vertex, column: Column) -> None:
@@ -217,6 +232,10 @@ def prepare(data: Any, columns: Iterable[Vertex] | None = None, kind: Kind | Non
     if not rows:
         raise InputError("too few rows: there are none")
     values = [_cleaned(table.vertices[v], table._columns[v], kind) for v in at]
+    if rows == len(at) > 1 and all(column.dtype.kind == "f" for column in values) and _is_symmetric(np.array(values)):
+        raise InputError(
+            "too few rows: this looks like a covariance matrix, which goes in as Covariance(matrix, rows=N)"
+        )
     if (kind or _kind_of(ground.vertices, values)) == "discrete":
         return Sample(_empirical(ground, values), table.vertices)
     require_rows(rows, len(at) + 2, len(at))

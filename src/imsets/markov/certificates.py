@@ -3,7 +3,7 @@
 Two theorems of Hu and Evans are trusted, and each verdict names those that it uses in `rests_on`.
 """
 
-from enum import Enum
+from enum import StrEnum
 
 import attrs
 
@@ -29,7 +29,7 @@ NOTHING_MORE = "a structural standard imset represents no statement that is not 
 REFINED_SUFFICES = "the semi-graphoid closure of the refined Markov property is the graph's model (proposition 7)"
 
 
-class Category(Enum):
+class Category(StrEnum):
     """How well the standard imset fits the graph's model."""
 
     I = "i"  # noqa: E741
