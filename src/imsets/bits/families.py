@@ -30,7 +30,7 @@ def interval(a: int, b: int, top: int, has: Sequence[int]) -> int:
     family = has[a] & has[b]
     for v in range(len(has)):
         if not top >> v & 1:
-            family &= ~has[v]
+            family ^= family & has[v]
     return family
 
 
@@ -151,10 +151,12 @@ def close(model: list[int], has: Sequence[int]) -> None:
         for a, b, c in steps:
             ab, ac = model[a * n + b], model[a * n + c]
             tops = ab << (1 << c) & ac & has[c]
-            if tops and (tops & ~ab or tops >> (1 << b) & ~ac):
-                model[a * n + b] = model[b * n + a] = ab | tops
-                model[a * n + c] = model[c * n + a] = ac | tops >> (1 << b)
-                growing = True
+            if tops:
+                more_ab, more_ac = ab | tops, ac | tops >> (1 << b)
+                if more_ab != ab or more_ac != ac:
+                    model[a * n + b] = model[b * n + a] = more_ab
+                    model[a * n + c] = model[c * n + a] = more_ac
+                    growing = True
 
 
 def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: int) -> list[tuple[int, int, int]]:
@@ -174,7 +176,7 @@ def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: i
             a, b = pairs[place]
             if model[a * n + b] >> top & 1 and family >> (1 << a | 1 << b) & 1:
                 covered = interval(a, b, top, has)
-                if not covered & ~family:
+                if covered & family == covered:
                     family ^= covered
                     chosen.append((place, top))
                     start = 0

@@ -1,5 +1,6 @@
 """Statements as integers, and their passage to and from the models of `families`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from imsets.bits.families import close, containing
@@ -31,12 +32,12 @@ def chain(left: int, right: int, given: int) -> Iterator[Elementary]:
 
 def imset_of(terms: Iterable[tuple[int, Triple]]) -> dict[int, int]:
     """Return the non-zero values of Σ c · (δ_C − δ_AC − δ_BC + δ_ABC)."""
-    values: dict[int, int] = {}
+    values: dict[int, int] = defaultdict(int)
     for coefficient, (left, right, given) in terms:
-        for mask in (given, left | right | given):
-            values[mask] = values.get(mask, 0) + coefficient
-        for mask in (left | given, right | given):
-            values[mask] = values.get(mask, 0) - coefficient
+        values[given] += coefficient
+        values[left | given] -= coefficient
+        values[right | given] -= coefficient
+        values[left | right | given] += coefficient
     return {mask: value for mask, value in values.items() if value}
 
 

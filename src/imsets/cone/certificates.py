@@ -118,8 +118,8 @@ class Structural(Certificate):
     def _closure(self, ground: Ground) -> list[int]:
         """Return the semi-graphoid closure of the terms, all of which the imset represents."""
         require_vertices(len(ground), MAX_CONE_VERTICES, "checking a closure", "use a certificate from classify()")
-        triples = (term.statement._on(ground, CertificateError) for term in self.terms)
-        return models.closure((link for triple in triples for link in models.chain(*triple)), len(ground))
+        links = [link for term in self.terms for link in models.chain(*term.statement._on(ground, CertificateError))]
+        return models.closure(links, len(ground))
 
 
 @attrs.frozen

@@ -5,7 +5,6 @@ A large one is taken piece by piece, on top of its refined Markov property.
 """
 
 from collections import Counter
-from contextlib import suppress
 from math import lcm
 from typing import NamedTuple
 
@@ -54,9 +53,10 @@ def _by_cover(graph: ADMG) -> Verdict | None:
     has = families.containing(bits.n)
     cover = families.exact_cover(bits.missing, bits.separations, has, COVER_BUDGET) if bits.missing else []
     terms = [Term(1, CI._of(ground, *models.triple_of(statement))) for statement in reversed(cover)]
-    with suppress(CertificateError):  # the check is also the test of whether this cover is enough
+    try:
         return checked(Verdict(graph, Category.I, Structural(standard_imset(graph), 1, terms)))
-    return None
+    except CertificateError:  # the check is also the test of whether this cover is enough
+        return None
 
 
 def smallest_difference(graph: ADMG, model: list[int], other: list[int]) -> CI | None:
