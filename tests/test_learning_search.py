@@ -215,3 +215,44 @@ def test_limits():
         learn(Covariance(np.eye(101), 1000), method="greedy")
     with pytest.raises(LimitError, match="1000"):
         learn(np.zeros((3, 1001)))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_known_marks_are_propagated(method):
+    data = simulate(ADMG.parse("a -> b -> c"), rows=10**6).population
+    assert learn(data, method=method, knowledge=Knowledge(required=[("a", "b")])).settled == ("a -> b", "b -> c")
+    assert learn(data, method=method, knowledge=Knowledge(tiers=[{"a"}, {"b"}])).settled == ("a o-> b", "b -> c")
+
+
+def test_propagated_marks_hold_in_every_member_that_obeys_the_knowledge():
+    for seed in range(150):
+        mag, random = random_mag(5 + seed % 2, seed=seed), np.random.default_rng(seed)
+        pairs = [(a, b) for a in mag.vertices for b in mag.vertices if a != b and random.random() < 0.2]
+        required = [pair for pair in pairs if pair in mag.directed]
+        knowledge = Knowledge(required=required, forbidden=set(pairs) - {*required, *(p[::-1] for p in pairs)})
+        known = Constraints(knowledge, mag._ground, tuple(mag.vertices))
+        assert known.admits(mag._bits)
+        marks = known.marks(mag._bits)
+        for other in filter(known.admits, (member._bits for member in mag.to_pag().members())):
+            for v in range(other.n):
+                assert not marks.parents[v] & ~other.parents[v]
+                assert not marks.into[v] & ~(other.parents[v] | other.siblings[v])
+
+
+def test_exclude_leaves_columns_out():
+    case = simulate(ADMG.parse("a -> b -> c -> d"))
+    rows = dict(zip("abcd", case.draw(500).T, strict=True))
+    for data in (case.sample, rows):
+        assert learn(data, exclude=["a"]) == learn(data, columns=["b", "c", "d"])
+        assert learn(data, columns=["d", "a", "c"], exclude={"a"}) == learn(data, columns=["d", "c"])
+        for exclude, message in ((["z"], "no column z"), ("a", "not the bare"), (list("abcd"), "no column is chosen")):
+            with pytest.raises(InputError, match=message):
+                learn(data, exclude=exclude)
+    assert learn({**rows, "id": ["x"] * 500}, exclude=["id"]) == learn(rows)
+
+
+def test_progress_takes_a_bool():
+    data = simulate(5).sample
+    assert learn(data, progress=True) == learn(data, progress=False) == learn(data)
+    with pytest.raises(InputError, match="progress must be"):
+        learn(data, progress="yes")

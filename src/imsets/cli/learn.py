@@ -58,8 +58,6 @@ def learn(
 
     The report is itself a graph, which the other commands can read.
     """
-    from tqdm import tqdm
-
     from imsets import learning
 
     known = None if knowledge is None else _read_knowledge(knowledge)
@@ -73,13 +71,8 @@ def learn(
     )
     for note in rows.notes:
         click.echo(f"imsets: {note}", err=True)
-    left_out = _named(exclude, rows.vertices)
-    chosen = [name for name in _named(columns, rows.vertices) or dict.fromkeys(rows.vertices) if name not in left_out]
-    layout = "learning {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(total=1.0, bar_format=layout, delay=0.5, leave=False, miniters=0) as bar:
-        found = learning.learn(
-            rows, knowledge=known, columns=chosen, progress=lambda done: bar.update(done - bar.n), **options
-        )
+    chosen, left_out = _named(columns, rows.vertices) or None, _named(exclude, rows.vertices)
+    found = learning.learn(rows, knowledge=known, columns=chosen, exclude=left_out, progress=True, **options)
     if as_json:
         print_json(_as_json(found))
     else:

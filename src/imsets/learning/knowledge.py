@@ -12,6 +12,7 @@ from imsets.algebra import grammar
 from imsets.algebra.imset import as_integer
 from imsets.algebra.labels import QUOTED_NAME, Ground, Vertex, as_vertices, natural, preview, spell
 from imsets.bits.graph import BitGraph, shortest_path
+from imsets.bits.pag import BitPAG, _orient_discriminated, _orient_tails, orient_circles_at, pag_of
 from imsets.bits.sets import mask_of, members
 from imsets.errors import InputError
 from imsets.graphs import reasons
@@ -159,6 +160,23 @@ class Constraints:
         steps = pairwise(members(tier) for tier in tiers if tier)
         self.precedence = sorted({*graph.directed, *(pair for step in steps for pair in product(*step))})
         """Pairs whose order is fixed. The rest of the fixed order follows from them."""
+
+    def marks(self, mag: BitGraph) -> BitPAG:
+        """Return the PAG of an admitted MAG, with the known marks and those that Zhang's rules derive from them."""
+        pag = pag_of(mag)
+        for b in range(mag.n):
+            for a in members(mag.adjacent[b] & self.required.above[b]):
+                pag.direct(a, b)
+            for a in members(mag.adjacent[b] & self.barred[b]):
+                pag.point(b, a)
+        before = None
+        while before != pag.circles:
+            before = list(pag.circles)
+            for v in mag.order:
+                orient_circles_at(pag, v)
+            _orient_discriminated(pag, mag)
+            _orient_tails(pag, mag)
+        return pag
 
     def admits(self, mag: BitGraph) -> bool:
         return not any(
