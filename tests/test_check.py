@@ -220,7 +220,7 @@ def test_the_report_is_the_same_on_many_cores():
 
 def test_slow_work_moves_to_other_processes_midway():
     report = check(lambda g: time.sleep(0.004), max_vertices=4, jobs=None)
-    assert report == check(lambda g: None, max_vertices=4)
+    assert report == check(lambda g: time.sleep(0), max_vertices=4)
 
 
 def test_progress_goes_to_standard_error(capsys):
@@ -270,3 +270,58 @@ def test_the_propositions_notice_a_wrong_implementation(claim, over, monkeypatch
     monkeypatch.setattr(propositions, "standard_imset", without_an_edge)
     monkeypatch.setattr(propositions, "semigraphoid_closure", frozenset)
     assert check(claim, over, max_vertices=3).outcome is Outcome.REFUTED
+
+
+def test_none_is_an_error_where_the_code_shows_a_slip():
+    def partial(g):  # noqa: RET503
+        if g.is_simple():
+            return True
+
+    def bare(g):
+        if not g.is_simple():
+            return  # noqa: RET502
+        return True
+
+    def forgotten(g):
+        _ = g.is_simple()
+
+    slips = [(partial, "every path"), (bare, "every path"), (forgotten, "asserts nothing")]
+    for claim, cause in [*slips, (lambda g: True if g.is_simple() else None, "every path")]:
+        report = check(claim, max_vertices=3)
+        assert report.outcome is Outcome.RAISED
+        assert cause in report.error
+
+
+def test_a_report_says_when_only_assertions_were_tested():
+    def asserts(g):
+        if g.directed:
+            return
+        assert g.vertices
+
+    def calls(g):
+        asserts(g)
+
+    for claim in (asserts, calls, lambda g: classify(g).verify()):
+        report = check(claim, max_vertices=3)
+        assert report
+        assert "None on every case, so only its assertions were tested" in str(report)
+    assert "assertions" not in str(check(lambda g: True, max_vertices=3))
+
+
+def test_rejected_values_heed_the_time_limit_and_name_the_bounds():
+    large = strategies.mags(min_vertices=6, max_vertices=7)
+    for over in (large, itertools.repeat(random_mag(6, seed=0))):
+        report = check(lambda g: True, over=over, max_vertices=3, time_limit=0)
+        assert (report.outcome, report.timed_out) == (Outcome.UNDECIDED, True)
+    drawn = []
+    report = check(lambda g: True, over=st.integers().filter(drawn.append), max_vertices=3)
+    assert report.outcome is Outcome.UNTESTED
+    assert "min_vertices=1 and max_vertices=3" in str(report)
+    assert len(drawn) < 3000
+
+
+def test_a_counterexample_names_its_parameters():
+    lines = str(check(lambda g, v: v in g.vertices, max_vertices=3)).splitlines()
+    assert lines[1:3] == ["  g = 1", "  v = 1"]
+    assert "v was taken as a second graph" in lines[3]
+    assert "second graph" not in str(check(lambda g, order: False))

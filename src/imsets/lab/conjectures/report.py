@@ -79,6 +79,10 @@ class Report:
     """The exception on `arguments`, if there was one."""
     traceback: str = ""
     timed_out: bool = False
+    returned_none: int = 0
+    """How many cases passed by returning None, so that only assertions were tested on them."""
+    parameters: tuple[str, ...] = ()
+    """The names of the conjecture's positional parameters."""
 
     @property
     def counterexample(self) -> Any:
@@ -99,7 +103,8 @@ class Report:
         if self.outcome is Outcome.HELD:
             return f"no counterexample in {_count(self.tested, 'case', 'cases')}."
         if self.outcome is Outcome.UNTESTED:
-            return f"untested: {'its precondition never held' if self.coverage else 'there was no case to try'}."
+            cause = "its precondition never held" if self.coverage else f"there was no case to try among {self.over}"
+            return f"untested: {cause}."
         if self.outcome is Outcome.RAISED:
             return "raised an exception on"
         if self.outcome is Outcome.REFUTED:
@@ -109,9 +114,21 @@ class Report:
             " The first open case is" * bool(self.arguments)
         )
 
+    def _case(self) -> list[str]:
+        case = self.arguments or ()
+        if not 2 <= len(case) <= len(self.parameters):
+            return [*map(_show, case)]
+        lines = [f"{name} = {_show(value)}" for name, value in zip(self.parameters, case, strict=False)]
+        if len(case) == 2 and isinstance(case[1], ADMG):
+            lines += [f"({self.parameters[1]} was taken as a second graph; for a topological order, call it `order`)"]
+        return lines
+
     def __str__(self) -> str:
-        details = [*map(_show, self.arguments or ()), *self.traceback.splitlines(), *self.error.splitlines()]
+        details = [*self._case(), *self.traceback.splitlines(), *self.error.splitlines()]
         lines = [f"{self.name}: {self._headline()}", *("  " + line for line in details)]
+        if self.returned_none and self.outcome in (Outcome.HELD, Outcome.UNDECIDED):
+            cases = "every case" if self.returned_none == self.tested else _count(self.returned_none, "case", "cases")
+            lines += [f"It returned None on {cases}, so only its assertions were tested there."]
         if self.coverage:
             sampled = [group for group in self.coverage if group.extent is Extent.SAMPLED]
             lines += [f"Tried {self.over}{f', with seed {self.seed}' * bool(sampled)}:"]

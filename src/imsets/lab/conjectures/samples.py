@@ -20,6 +20,7 @@ from imsets.lab.conjectures.trial import Case, Takes
 
 _BYTES = 2**15
 _DRAWS_FOR_EACH_SAMPLE = 3  # repeats and filtered values don't count, but a small strategy must come to an end
+_HOPELESS_DRAWS = 200  # if all of these are rejected, so are nearly all others
 
 
 class _Failed(Exception):
@@ -88,8 +89,8 @@ class Sampler:
     def _bytes(self, number: int) -> bytes:
         return random.Random(f"{self._seed}/{number}").randbytes(_BYTES)
 
-    def draw(self, count: int) -> Iterator[Case]:
-        """Yield up to `count` distinct cases."""
+    def draw(self, count: int, gives_up: Callable[[], bool]) -> Iterator[Case]:
+        """Yield up to `count` distinct cases. `gives_up` is asked after each draw that gave no new one."""
         drawn: list[Case] = []
         test = self._test(drawn.append)
         for number in range(_DRAWS_FOR_EACH_SAMPLE * count):
@@ -98,6 +99,8 @@ class Sampler:
                 yield case
                 if len(self._numbers) == count:
                     return
+            elif gives_up() or (not self._numbers and number + 1 >= _HOPELESS_DRAWS):
+                return
 
     def shrink(self, case: Case, fails: Callable[[Case], bool]) -> Case:
         """Let Hypothesis shrink a case that `draw` gave."""

@@ -2,7 +2,6 @@
 
 import math
 import sys
-import time
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -17,7 +16,7 @@ from imsets.errors import InputError
 from imsets.graphs.sampling import as_count
 from imsets.lab.conjectures.report import Coverage, Report
 from imsets.lab.conjectures.sources import Bounds, Group, Source, source_of
-from imsets.lab.conjectures.trial import Case, Claim, Outcome, Result, Takes, Trial, what_it_takes
+from imsets.lab.conjectures.trial import Case, Claim, Outcome, Result, Takes, Trial, parameter_names, what_it_takes
 from imsets.lab.pool import count_jobs, run_tasks
 
 if TYPE_CHECKING:
@@ -80,10 +79,11 @@ def check(
     if budget is None:
         budget = QUICK_BUDGET if most is None and isinstance(over, str) else BUDGET
     budget = sys.maxsize if budget == math.inf else min(as_count(budget, "budget"), sys.maxsize)
-    bounds = Bounds(least, most, budget, as_count(samples, "samples"), as_integer(seed, "the seed"))
+    deadline = Deadline(time_limit)
+    bounds = Bounds(least, most, budget, as_count(samples, "samples"), as_integer(seed, "the seed"), deadline)
     count_jobs(jobs)
     name = getattr(conjecture, "__name__", "<lambda>").replace("<lambda>", "conjecture")
-    return _Search(name, trial, source_of(over, takes, bounds), Deadline(time_limit)).run(jobs, scheduler, progress)
+    return _Search(name, trial, source_of(over, takes, bounds)).run(jobs, scheduler, progress)
 
 
 def _assumes_of_all(assuming: Claim | None, takes: Takes) -> bool:
@@ -99,10 +99,10 @@ class _Search:
     name: str
     trial: Trial
     source: Source
-    deadline: Deadline
     batch_size: int = 1
     tried: int = 0
     seconds: float = 0
+    returned_none: int = 0
 
     def run(self, jobs: int | None, scheduler: str | None, progress: bool | None) -> Report:
         tallies: dict[Group, Counter[Outcome]] = defaultdict(Counter)
@@ -115,6 +115,7 @@ class _Search:
                 elif not self.tried % self.batch_size or group not in tallies:
                     bar.show(group, self.tried)
                 self.tried += 1
+                self.returned_none += result.returned_none
                 tallies[group][result.outcome] += 1
                 if result.failed:
                     least, result, smallest = self._minimise(group, case, result)
@@ -122,12 +123,14 @@ class _Search:
                     return attrs.evolve(found, smallest=smallest and not undecided)
                 if result.outcome is Outcome.UNDECIDED:
                     undecided = undecided or (case, result)
+        if self.source.timed_out:
+            return self._report(Outcome.UNDECIDED, tallies, None, undecided, timed_out=True)
         held = any(tally[Outcome.HELD] for tally in tallies.values())
         outcome = Outcome.UNDECIDED if undecided else Outcome.HELD if held else Outcome.UNTESTED
         return self._report(outcome, tallies, None, undecided)
 
     def _is_late(self) -> bool:
-        return time.monotonic() >= self.deadline.end
+        return self.source.bounds.is_late()
 
     def _results(self, jobs: int | None, scheduler: str | None) -> Generator[tuple[Group, Case, Result], None, None]:
         """Yield the results in the order of the cases, however the workers finish, so that runs repeat."""
@@ -190,7 +193,7 @@ class _Search:
         case, result = culprit or (None, Result(outcome))
         return Report(
             self.name,
-            self.source.describe(),
+            self.source.describe() + ("" if coverage else self.source.describe_bounds()),
             outcome,
             tuple(coverage),
             self.source.bounds.seed,
@@ -199,6 +202,8 @@ class _Search:
             error=result.error,
             traceback=result.traceback,
             timed_out=timed_out,
+            returned_none=self.returned_none,
+            parameters=parameter_names(self.trial.claim),
         )
 
 

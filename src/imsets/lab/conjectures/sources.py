@@ -1,11 +1,12 @@
 """Where the cases of a check come from: a family, an iterable or a strategy."""
 
 import sys
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from imsets.bits.limits import require_vertices
+from imsets.bits.limits import Deadline, require_vertices
 from imsets.bits.skeletons import MAX_VERTICES
 from imsets.errors import InputError
 from imsets.lab.conjectures.cases import Family, Size, cases_of, family_named, shrink, size_of
@@ -22,6 +23,10 @@ class Bounds(NamedTuple):
     budget: int
     samples: int
     seed: int
+    deadline: Deadline
+
+    def is_late(self) -> bool:
+        return time.monotonic() >= self.deadline.end
 
 
 class Group(NamedTuple):
@@ -38,9 +43,21 @@ class Source:
         self.over, self.takes, self.bounds = over, takes, bounds
         self.cut = False
         """Whether the budget ran out. It is known once `cases` has ended."""
+        self.timed_out = False
+        """Whether the time ran out while values were being rejected."""
 
     def describe(self) -> str:
         return "the given values"
+
+    def describe_bounds(self) -> str:
+        least, most, *_ = self.bounds
+        return f", with min_vertices={least}" + f" and max_vertices={most}" * (most is not None)
+
+    def _gives_up(self) -> bool:
+        """Heed the time limit after a rejected value, which the search never sees."""
+        if self.bounds.is_late():
+            self.timed_out = self.cut = True
+        return self.timed_out
 
     def cases(self) -> Iterator[tuple[Group, Case]]:
         items: Iterable[Any] = self.over
@@ -48,8 +65,15 @@ class Source:
             items = sorted(sorted(items, key=repr) if isinstance(items, set | frozenset) else items, key=_size)
         else:  # the budget also ends an endless iterator whose graphs are all out of bounds
             items = self._within_budget(items)
-        cases = cases_of(filter(self._in_bounds, items), self.takes)
+        cases = cases_of(self._those_in_bounds(items), self.takes)
         return ((Group(False, None), case) for case in self._within_budget(cases))
+
+    def _those_in_bounds(self, values: Iterable[Any]) -> Iterator[Any]:
+        for value in values:
+            if self._in_bounds(value):
+                yield value
+            elif self._gives_up():
+                return
 
     def _within_budget(self, values: Iterable[Any]) -> Iterator[Any]:
         rest = iter(values)
@@ -85,7 +109,7 @@ class _Strategy(Source):
         from imsets.lab.conjectures.samples import Sampler
 
         self._sampler = Sampler.of_strategy(self.over.filter(self._in_bounds), self.takes, self.bounds.seed)
-        return ((Group(True, None), case) for case in self._sampler.draw(self.bounds.samples))
+        return ((Group(True, None), case) for case in self._sampler.draw(self.bounds.samples, self._gives_up))
 
     def is_whole(self) -> bool:
         return False
@@ -122,7 +146,7 @@ class _Family(Source):
             from imsets.lab.conjectures.samples import Sampler
 
             sampler = Sampler.of_family(self.over, self.takes, self.frontier.vertices, self.most, self.bounds.seed)
-            for case in sampler.draw(self.bounds.samples):
+            for case in sampler.draw(self.bounds.samples, self._gives_up):
                 yield Group(True, len(case[0].vertices)), case
 
     def _stop_before(self, value: Case) -> None:

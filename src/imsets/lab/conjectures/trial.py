@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from imsets.errors import InputError, UndecidedError
+from imsets.lab.conjectures.returns import fault_of_none
 
 Claim = Callable[..., object]
 Case = tuple[Any, ...]
@@ -55,6 +56,7 @@ class Result(NamedTuple):
     outcome: Outcome
     error: str = ""
     traceback: str = ""
+    returned_none: bool = False
 
     @property
     def failed(self) -> bool:
@@ -62,6 +64,7 @@ class Result(NamedTuple):
 
 
 _HELD, _SKIPPED = Result(Outcome.HELD), Result(Outcome.UNTESTED)
+_RETURNED_NONE = Result(Outcome.HELD, returned_none=True)
 
 
 def what_it_takes(claim: Claim) -> Takes:
@@ -86,6 +89,15 @@ def what_it_takes(claim: Claim) -> Takes:
             sequence = any(word in annotation for word in ("tuple", "list", "sequence", "iterable"))
             return Takes.ORDER if sequence or "order" in name or name in _ORDER_NAMES else Takes.PAIR
     return {1: Takes.GRAPH, 2: Takes.PAIR}.get(count, Takes.TUPLE)
+
+
+def parameter_names(claim: Claim) -> tuple[str, ...]:
+    """Return the names of the positional parameters."""
+    try:
+        parameters = inspect.signature(claim).parameters.values()
+    except (TypeError, ValueError):
+        return ()
+    return tuple(p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD))
 
 
 def _truth(value: object, who: str) -> bool:
@@ -138,9 +150,13 @@ class Trial:
                 return _SKIPPED
             in_claim = True
             value = self.claim(*case)
-            if value is None and sys.flags.optimize:
+            if value is not None:
+                return _HELD if _truth(value, "a conjecture") else Result(Outcome.REFUTED)
+            if sys.flags.optimize:
                 raise RuntimeError("the conjecture returned None, and Python's -O option has turned `assert` off")
-            return _HELD if value is None or _truth(value, "a conjecture") else Result(Outcome.REFUTED)
+            if fault := fault_of_none(self.claim):
+                raise TypeError(fault)
+            return _RETURNED_NONE
         except (KeyboardInterrupt, GeneratorExit):
             raise
         except UndecidedError as error:
