@@ -193,3 +193,15 @@ def test_the_findings_on_the_open_problem():
         "in (iii), with no failing ancestral subgraph": 1,
         "in (iii), with no failing ancestral subgraph and no failing projection": 1,
     }
+
+
+def test_resume_needs_an_existing_folder(tmp_path):
+    from click.testing import CliRunner
+
+    from imsets.cli.census import census as command
+
+    folder = tmp_path / "shards"
+    result = CliRunner().invoke(command, ["3", "-j", "1", "--resume", str(folder)])
+    assert (result.exit_code, "does not exist" in result.output, folder.exists()) == (2, True, False)
+    for option in ("--folder", "--resume"):
+        assert "connected" in CliRunner().invoke(command, ["3", "-j", "1", option, str(folder)]).output

@@ -17,9 +17,14 @@ if TYPE_CHECKING:
 @click.option("--max-edges", type=click.IntRange(min=0), metavar="E", help="Take the graphs with at most E edges.")
 @click.option(
     "--folder",
-    "--resume",
     metavar="DIR",
     help="Save finished shards here, and resume from those already here. [default: census-N, from 7 vertices up]",
+)
+@click.option(
+    "--resume",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="As --folder, but the folder must exist.",
 )
 @click.option("--certificates", metavar="DIR", help="Write each class outside category (i) here, with its certificate.")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="J", help="Use J processes. [default: every core]")
@@ -29,6 +34,7 @@ def census(
     n: int,
     max_edges: int | None,
     folder: str | None,
+    resume: str | None,
     certificates: str | None,
     jobs: int | None,
     scheduler: str | None,
@@ -44,6 +50,10 @@ def census(
     from imsets.lab.shards import ShardFolder, make_folder
 
     require_scope(n, max_edges)
+    if resume is not None:
+        if folder is not None:
+            raise click.UsageError("give either --folder or --resume, not both")
+        folder = resume
     if folder is None and n > MAX_QUICK_VERTICES:
         folder = f"census-{n}"
         click.echo(f"imsets: finished shards are kept in {folder}; --folder names another place", err=True)
