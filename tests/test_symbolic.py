@@ -295,3 +295,51 @@ def test_solving_finds_every_linear_relation_among_sets_that_differ_at_three_ver
     identity = general.xreplace(solution).xreplace({weight: index for index, weight in enumerate(weights)})
     assert is_identity(identity)
     assert_refuted(identity + delta(sets(X, Y)[0]), delta(sets(X, Y)[1]))
+
+
+def test_solving_decides_the_signs_of_the_unknowns():
+    p, q, w = sympy.symbols("p q w", nonnegative=True)
+    for a, b in ((q, w), (w, q)):
+        assert solve_identity(u(A, B) + 2 * u(A, C), (p + b) * u(A, B) + (b - a) * u(A, C)) is None
+        assert solve_identity(u(A, B) + u(A, C), (p + b) * u(A, B) + (b - a) * u(A, C))
+    r = sympy.Symbol("r", positive=True)
+    assert solve_identity(u(A, B) + u(A, C), (r + w) * u(A, B) + (w - q) * u(A, C)) is None
+    assert solve_identity(u(A, B), (r + x) * u(A, B)) == {r: 1 - x}
+
+
+def test_solving_in_integers_is_right_or_undecided():
+    i, j = sympy.symbols("i j", integer=True, nonnegative=True)
+    assert solve_identity(7 * u(A, B), (2 * i + 3 * j) * u(A, B)) == {i: (7 - 3 * j) / 2}
+    with pytest.raises(UndecidedError, match="just when i = "):
+        solve_identity(u(A, B), (2 * i + 3 * j) * u(A, B))
+
+
+def test_other_symbols_than_the_unknowns_are_parameters():
+    n = sympy.Symbol("n")
+    assert solve_identity(n * u(A, B), x * n * u(A, B), [x]) == {x: 1}
+    assert solve_identity(u(A, B), x / (n + 1) * u(A, B), [x]) == {x: n + 1}
+    assert solve_identity(u(A, B) + u(A, C), x * u(A, B) + n * u(A, C), [x]) is None
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (lambda: X < Y, "A <= B"),
+        (lambda: {1} < Y, "A <= B"),
+        (lambda: (X <= Y) & (Y <= Z), "list them"),
+        (lambda: X + Y, "for a union"),
+        (lambda: ~X, "V - "),
+        (lambda: delta(X).subs({"X": {1}}), "symbol X itself"),
+        (lambda: delta(X).subs("X", {1}), "symbol X itself"),
+    ],
+)
+def test_a_slip_gets_the_right_spelling(slip, advice):
+    with pytest.raises(InputError, match=advice):
+        slip()
+
+
+def test_equations_as_claims_and_as_assumptions():
+    assert is_identity(sympy.Eq(delta(X), delta(X)))
+    assert not is_identity(sympy.Eq(delta(X), delta(Y)))
+    assert is_identity(sympy.Eq(entropy(X), entropy(Y)), assuming=[sympy.Eq(X, Y)])
+    assert is_identity(delta(X | Z), delta(Y), assuming=sympy.Eq(X | Z, Y))

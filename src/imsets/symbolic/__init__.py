@@ -7,7 +7,7 @@ True
 
 from imsets.symbolic.derivations import derivation
 from imsets.symbolic.expressions import alternating_sum, delta, semi_elementary, set_symbols, to_sympy
-from imsets.symbolic.identity import counterexample, is_identity, solve_identity
+from imsets.symbolic.identity import counterexample, is_identity
 from imsets.symbolic.information import (
     density,
     entropy,
@@ -18,6 +18,7 @@ from imsets.symbolic.information import (
 )
 from imsets.symbolic.mobius import from_characteristic, to_characteristic
 from imsets.symbolic.sets import Assumption, SetExpr, SetSymbol, disjoint, union
+from imsets.symbolic.solving import solve_identity
 from imsets.symbolic.substitution import to_imset
 
 __all__ = [

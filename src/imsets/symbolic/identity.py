@@ -9,7 +9,7 @@ every group that some choices leave together. Those conditions are linear, so a 
 all, and the work grows with the number of concrete vertices, not with the number of ways to place them.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count, islice, product
 from typing import NamedTuple
@@ -44,6 +44,10 @@ class Difference:
     """left − right, as sets with coefficients."""
 
     def __init__(self, left: ImsetLike, right: ImsetLike, assuming: Assumptions) -> None:
+        if isinstance(left, sympy.Equality) or left is sympy.true:  # SymPy evaluates Eq(u, u) at once
+            if right != 0:
+                raise InputError("give either one equation or its two sides")
+            left, right = left.args or (0, 0)
         sides, assumptions = [to_sympy(left), to_sympy(right)], as_assumptions(assuming)
         difference = sympy.Add(sides[0], sympy.Mul(-1, sides[1], evaluate=False), evaluate=False)
         if difference.has(Entropy):
@@ -185,13 +189,18 @@ def _basis(groups: list[int], size: int) -> list[int]:
     return [groups[pivot] for pivot in pivots]
 
 
+def is_rational_function(value: Expr) -> bool:
+    """Say whether an expression is written with symbols, rational numbers and the four operations alone."""
+    parts = sympy.preorder_traversal(value)
+    return all(p.is_Symbol or p.is_Rational or p.is_Add or p.is_Mul or (p.is_Pow and p.exp.is_Integer) for p in parts)
+
+
 def _vanishes(total: Expr) -> bool:
     """Say whether a coefficient is zero for all values of its symbols."""
     if total.is_Rational:
         return bool(total == 0)
     total = total.xreplace({symbol: sympy.S.Zero for symbol in total.free_symbols if symbol.is_zero})
-    parts = sympy.preorder_traversal(total)
-    if all(p.is_Symbol or p.is_Rational or p.is_Add or p.is_Mul or (p.is_Pow and p.exp.is_Integer) for p in parts):
+    if is_rational_function(total):
         return bool(sympy.cancel(total) == 0)
     if (simple := sympy.simplify(total)) == 0:
         return True
@@ -209,6 +218,7 @@ def is_identity(left: ImsetLike, right: ImsetLike = 0, *, assuming: Assumptions 
     """Decide whether two expressions agree for all sets that meet the assumptions, and all values of the coefficients.
 
     Both must be linear in δ, or both in the entropies H. `assuming` adds to what the symbols were declared with.
+    One `Eq` may stand for the two sides.
 
     >>> from imsets.symbolic import delta, set_symbols
     >>> A, B = set_symbols("A B")
@@ -233,37 +243,3 @@ def counterexample(
     difference = Difference(left, right, assuming)
     failed = difference.failure()
     return None if failed is None else difference.example(failed)
-
-
-def solve_identity(
-    left: ImsetLike, right: ImsetLike = 0, unknowns: Iterable[Expr] = (), *, assuming: Assumptions = ()
-) -> dict[Expr, Expr] | None:
-    """Return the values of the coefficient symbols for which the sides agree for all sets, or None if there are none.
-
-    The coefficients must be linear in their symbols, over the rationals. A symbol that stays free is left out of the
-    answer, and the others are written in terms of it. Those in `unknowns` are solved for first.
-
-    >>> from imsets.symbolic import semi_elementary as u, set_symbols
-    >>> A, B, C = set_symbols("A B C", disjoint=True)
-    >>> x, y = sympy.symbols("x y")
-    >>> solve_identity(u(A, B, C), x * u(A, B | C) + y * u(A, C))
-    {x: 1, y: -1}
-    """
-    first = list(unknowns) if isinstance(unknowns, Iterable) else [unknowns]
-    if not all(isinstance(unknown, sympy.Symbol) for unknown in first):
-        raise InputError(f"the unknowns must be SymPy symbols, not {unknowns!r}")
-    difference = Difference(left, right, assuming)
-    symbols = list(dict.fromkeys([*first, *difference.unknowns]))
-    if not symbols:
-        return {} if difference.failure() is None else None
-    equations = list(dict.fromkeys(sympy.expand(condition.total) for condition in difference.conditions()))
-    for equation in equations:
-        parts = equation.as_coefficients_dict().items()
-        if not all(number.is_Rational and part in (1, *symbols) for part, number in parts):
-            names = ", ".join(map(str, symbols))
-            raise InputError(f"the equation {equation} = 0 is not linear in {names}, with rational coefficients")
-    for solution in sympy.linsolve(equations or [sympy.S.Zero], symbols):
-        found = {symbol: value for symbol, value in zip(symbols, solution, strict=True) if value != symbol}
-        if all(sympy.check_assumptions(value, symbol) is not False for symbol, value in found.items()):
-            return found
-    return None

@@ -49,6 +49,19 @@ class SetExpr(Node):
     def __ge__(self, other: "SetLike") -> "Assumption":
         return Inside(other, self)
 
+    def __lt__(self, other: object) -> NoReturn:
+        raise InputError("a strict inclusion can't be assumed; for A ⊆ B write A <= B")
+
+    __gt__ = __lt__
+
+    def __add__(self, other: object) -> NoReturn:
+        raise InputError("sets can't be added; for a union write A | B, and for a sum delta(A) + delta(B)")
+
+    __radd__ = __add__
+
+    def __invert__(self) -> NoReturn:
+        raise InputError(f"a set has no complement by itself; for that within a set V, write V - ({self})")
+
     def __contains__(self, vertex: object) -> NoReturn:
         raise InputError(f"to assume that {self} holds a vertex, write {{{vertex!r}}} <= {self}")
 
@@ -267,6 +280,11 @@ class Assumption(Node):
     def __bool__(self) -> NoReturn:
         raise InputError(f"{self} is an assumption, with no truth value; write A <= B <= C as two assumptions")
 
+    def __and__(self, other: object) -> NoReturn:
+        raise InputError("to assume several things, list them: assuming=[A <= B, B <= C]")
+
+    __rand__ = __and__
+
 
 class Inside(Assumption):
     def _sympystr(self, printer: Any) -> str:
@@ -291,8 +309,13 @@ def disjoint(*sets: SetLike) -> Assumption:
 
 def as_assumptions(values: Assumption | Iterable[Assumption]) -> tuple[Assumption, ...]:
     found = tuple(values) if isinstance(values, Iterable) and not isinstance(values, str) else (values,)
+    assumptions: list[Assumption] = []
     for value in found:
-        if not isinstance(value, Assumption):
-            kinds = "A <= B, {1} <= A or disjoint(A, B); A = B is A <= B with B <= A"
+        if isinstance(value, Assumption):
+            assumptions.append(value)
+        elif isinstance(value, sympy.Equality) and all(isinstance(side, SetExpr) for side in value.args):
+            assumptions += [Inside(value.lhs, value.rhs), Inside(value.rhs, value.lhs)]
+        elif value is not sympy.true:  # SymPy evaluates Eq(A, A) at once
+            kinds = "A <= B, {1} <= A or disjoint(A, B); A = B is A <= B with B <= A, or sympy.Eq(A, B)"
             raise InputError(f"{value!r} is not an assumption about sets, such as {kinds}")
-    return found
+    return tuple(assumptions)

@@ -116,7 +116,12 @@ def _subs(self: Any, *args: Any, **options: Any) -> Any:
     given = args[0] if len(args) == 1 else [args]
     pairs = given.items() if isinstance(given, Mapping | sympy.Dict) else given
     pairs = list(pairs) if isinstance(pairs, Iterable) else []
-    if not any(isinstance(pair, Sequence | sympy.Tuple) and pair and isinstance(pair[0], SetExpr) for pair in pairs):
+    olds = [pair[0] for pair in pairs if isinstance(pair, Sequence | sympy.Tuple) and pair]
+    if names := {old for old in olds if isinstance(old, str)}:
+        for symbol in self.atoms(SetSymbol):
+            if symbol.name in names:
+                raise InputError(f"a value is given for the set symbol {symbol} itself, not for {symbol.name!r}")
+    if not any(isinstance(old, SetExpr) for old in olds):
         return _sympy_subs(self, *args, **options)
     at_once = options.get("simultaneous") or isinstance(given, Mapping | sympy.Dict | set)
     for batch in [pairs] if at_once else [[pair] for pair in pairs]:
