@@ -256,3 +256,15 @@ def test_progress_takes_a_bool():
     assert learn(data, progress=True) == learn(data, progress=False) == learn(data)
     with pytest.raises(InputError, match="progress must be"):
         learn(data, progress="yes")
+
+
+def test_rounds_are_added_on_dense_data_only(monkeypatch):
+    def spread(data):
+        first, *others = (learn(data, seed=seed).pag for seed in range(4))
+        return sum(mark_errors(other, first) for other in others)
+
+    dense, sparse = [simulate(11, degree=5, seed=seed).sample for seed in range(10)], simulate(20, seed=1).sample
+    adaptive, found = sum(map(spread, dense)), learn(sparse)
+    monkeypatch.setattr("imsets.learning.annealing.EXTRA_WORK", 0)
+    assert adaptive < 0.7 * sum(map(spread, dense))
+    assert learn(sparse) == found

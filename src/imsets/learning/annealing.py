@@ -15,14 +15,20 @@ import numpy as np
 from imsets.bits.graph import BitGraph
 from imsets.bits.pag import pag_of
 from imsets.bits.sets import members
-from imsets.learning.data import MAX_VARIABLES, Covariance, Distribution, Integers
+from imsets.learning.data import MAX_VARIABLES, Covariance, Distribution, Floats, Integers
 from imsets.learning.kernel import moves
 from imsets.learning.kernel.state import BACKWARD, BOTH, FORWARD, MAX_CACHE_BITS, NONE, STATE
 from imsets.learning.problem import Problem, Report
 
-ROUNDS, SAMPLES = 4, 32
+ROUNDS, SAMPLES = 4, 20
+RUGGED_SAMPLES, RUGGED_WALK = 80, 2
 # Work is counted in operations and not in seconds, so that a seed fixes the result. These are for each unit of size.
-ROUND_WORK, SAMPLE_WORK = 60, 12
+ROUND_WORK, SAMPLE_WORK = 60, 19
+EXTRA_WORK = 5_000_000
+"""The most work, in all, for the rounds that are added on dense or ambiguous data."""
+# Rounds are added if the average degree is above DENSE, or if independent rounds fall short of the best score by more
+# than FAR on average, until CONFIRMATIONS of them come within NEAR. FAR and NEAR are in prices of a parameter.
+DENSE, FAR, NEAR, CONFIRMATIONS = 4, 5, 0.1, 25
 # Temperatures, as shares of the price of a parameter: for a new DAG, for the best graph so far, and at the end.
 WARM, HOT, COLD = 0.2, 0.5, 0.05
 SAMPLING_TEMPERATURE = 1.7
@@ -161,6 +167,12 @@ def _most_central(visits: list[Integers]) -> BitGraph:
     return graphs[min(graphs, key=lambda marks: sum(k * (marks ^ other).bit_count() for other, k in counts.items()))]
 
 
+def _in_doubt(shortfalls: Floats, degree: float) -> bool:
+    """Say whether to add a round, given how far each independent round fell short of the best score."""
+    rugged = degree > DENSE or shortfalls.mean() > FAR
+    return bool(rugged and (shortfalls < NEAR).sum() < CONFIRMATIONS)
+
+
 def anneal(problem: Problem, random: np.random.Generator, effort: float, report: Report) -> BitGraph:
     n, price, chain = problem.n, problem.price, Chain(problem, random)
     chain.restart(random)
@@ -169,22 +181,33 @@ def anneal(problem: Problem, random: np.random.Generator, effort: float, report:
     crowding = min(max(degree / 3.5, 1), 3) ** 2
     size = max(n * min(n * max(1, n / 25), 600) * crowding, 300)
     rounds = max(1, round(ROUNDS * effort * max(1, min(300 / n**2, 2 * degree))))  # few variables leave time for more
+    work = int(size * ROUND_WORK)
+    most = rounds + int(EXTRA_WORK * effort / work)
     best, best_score = chain.edges, chain.score
-    for done in range(rounds):
+    independent: list[float] = []  # the scores that the rounds from a new order reached by themselves
+    for done in range(most):
+        if done >= rounds and not _in_doubt((best_score - np.array(independent)) / price, (best > 0).sum() / n):
+            break
         if done and done % 2 == 0:
             chain.restart(random)
-        chain.anneal(int(size * ROUND_WORK), price * (HOT if done % 2 else WARM), price * COLD, compound=0.9)
+        chain.anneal(work, price * (HOT if done % 2 else WARM), price * COLD, compound=0.9)
+        if done % 2 == 0:
+            independent.append(chain.score)
         chain.merge(best, best_score)
         best, best_score = chain.edges, chain.score
-        report(0.6 * (done + 1) / rounds)
+        report(0.3 * min((done + 1) / rounds, 1) + 0.3 * (done + 1) / most)
 
     visits = [best]
     first_with: dict[tuple[int, bytes], Integers] = {}
-    for done in range(SAMPLES):
+    # Where rounds were added the chain mixes slowly, and many short walks from the best graph vary less than a long one.
+    samples, walk = (RUGGED_SAMPLES, RUGGED_WALK) if done > rounds else (SAMPLES, SAMPLES)
+    for done in range(samples):
+        if done and done % walk == 0:
+            chain.load(best)
         chain.anneal(int(size * SAMPLE_WORK * effort), SAMPLING_TEMPERATURE, SAMPLING_TEMPERATURE, compound=0.3)
         # Equivalent graphs have one skeleton and one score, and need their PAG only once.
         fit = round((chain.score + chain.state["charged"]) / (100 * problem.tolerance))
         edges = chain.edges
         visits.append(first_with.setdefault((fit, (edges > 0).tobytes()), edges))
-        report(0.6 + 0.4 * (done + 1) / SAMPLES)
+        report(0.6 + 0.4 * (done + 1) / samples)
     return _most_central(visits)
