@@ -199,7 +199,7 @@ def anneal(problem: Problem, random: np.random.Generator, effort: float, report:
 
     visits = [best]
     first_with: dict[tuple[int, bytes], Integers] = {}
-    # Where rounds were added the chain mixes slowly, and many short walks from the best graph vary less than a long one.
+    # Where rounds were added the chain mixes slowly, and short walks from the best graph vary less than a long one.
     samples, walk = (RUGGED_SAMPLES, RUGGED_WALK) if done > rounds else (SAMPLES, SAMPLES)
     for done in range(samples):
         if done and done % walk == 0:
