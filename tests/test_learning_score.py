@@ -158,3 +158,13 @@ def test_a_huge_head_is_refused():
     assert score(path, data, refined=True) < score(ADMG(range(30)), data)
     with pytest.raises(LimitError):
         score(ADMG(range(30), (), combinations(range(30), 2)), data)
+
+
+def test_relative_entropy_of_gaussian_rows_counts_their_means():
+    rows = simulate(ADMG.parse("a -> b")).draw(1000)
+    covariance, shift = np.cov(rows.T, bias=True), np.array([10, -3])
+    moved, reference = dict(zip("ab", (rows + shift).T, strict=True)), {"b": rows[:, 1], "a": rows[:, 0]}
+    divergence = relative_entropy(moved, reference)
+    assert divergence({"a"}) == pytest.approx(50 / covariance[0, 0])
+    assert divergence({"a", "b"}) == pytest.approx(shift @ np.linalg.solve(covariance, shift) / 2)
+    assert relative_entropy(moved, Covariance(covariance, 1000, ["a", "b"]))({"a", "b"}) == pytest.approx(0, abs=1e-9)

@@ -6,7 +6,7 @@ column holds categories, and `kind` overrules that. Each function remembers the 
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from imsets.algebra.labels import Vertex, as_vertices
 from imsets.bits.limits import require_items
 from imsets.bits.sets import members, subsets
-from imsets.learning.data import Covariance, Data, Distribution, cell_numbers
+from imsets.learning.data import Covariance, Data, Distribution, Floats, cell_numbers
 from imsets.learning.table import Kind, prepare
 
 SetFunction = Callable[[Iterable[Vertex]], float]
@@ -71,9 +71,9 @@ def interaction_information(data: Any, *, kind: Kind | None = None) -> SetFuncti
     return _on_labels(p, value)
 
 
-def _gaussian_divergence(p: Covariance, q: Covariance, mask: int) -> float:
-    at = np.ix_(members(mask), members(mask))
-    trace = np.trace(np.linalg.solve(q.matrix[at], p.matrix[at]))
+def _gaussian_divergence(p: Covariance, q: Covariance, shift: Floats, mask: int) -> float:
+    at, offset = np.ix_(members(mask), members(mask)), shift[members(mask)]
+    trace = np.trace(np.linalg.solve(q.matrix[at], p.matrix[at] + np.outer(offset, offset)))
     return float(trace - mask.bit_count()) / 2 + q._entropy(mask) - p._entropy(mask)
 
 
@@ -92,12 +92,20 @@ def _discrete_divergence(p: Distribution, q: Distribution, mask: int) -> float:
 
 
 def relative_entropy(data: Any, reference: Any, *, kind: Kind | None = None) -> SetFunction:
-    """Return S ↦ E_p log(p(X_S) / q(X_S)), for p from `data` and q from `reference`. Gaussians count as centred.
+    """Return S ↦ E_p log(p(X_S) / q(X_S)), for p from `data` and q from `reference`.
+
+    Gaussian rows count with their means. A `Covariance` states no mean, and is taken to have that of the other side.
 
     >>> round(relative_entropy(Distribution([1, 0]), Distribution([0.5, 0.5]))({0}), 4)
     0.6931
     """
-    p = prepare(data, kind=kind).data
-    q = prepare(reference, p.vertices, "gaussian" if isinstance(p, Covariance) else "discrete").data
-    divergence: Any = _gaussian_divergence if isinstance(p, Covariance) else _discrete_divergence
-    return _on_labels(p, lambda mask: divergence(p, q, mask) if mask else 0.0)
+    first = prepare(data, kind=kind)
+    second = prepare(reference, first.data.vertices, "gaussian" if isinstance(first.data, Covariance) else "discrete")
+    p, q = first.data, second.data
+    if isinstance(p, Covariance) and isinstance(q, Covariance):
+        shift = np.zeros(len(p.vertices)) if first.means is None or second.means is None else first.means - second.means
+        divergence = partial(_gaussian_divergence, p, q, shift)
+    else:
+        assert isinstance(p, Distribution) and isinstance(q, Distribution)
+        divergence = partial(_discrete_divergence, p, q)
+    return _on_labels(p, lambda mask: divergence(mask) if mask else 0.0)

@@ -202,6 +202,7 @@ class Sample:
     offered: tuple[Vertex, ...]
     """The names of all the columns, chosen or not."""
     centred: Floats | None = None
+    means: Floats | None = None
 
     def resample(self, random: np.random.Generator) -> Data:
         data = self.data
@@ -242,5 +243,6 @@ def prepare(data: Any, columns: Iterable[Vertex] | None = None, kind: Kind | Non
     for name, column in zip(ground.vertices, values, strict=True):
         _refuse_constant(name, column)
     centred = np.array(values, dtype=float)
-    centred -= centred.mean(axis=1, keepdims=True)
-    return Sample(covariance_of(centred, ground), table.vertices, centred)
+    means = centred.mean(axis=1)
+    centred -= means[:, None]
+    return Sample(covariance_of(centred, ground), table.vertices, centred, means)
