@@ -76,8 +76,8 @@ def pag_of(mag: BitGraph) -> BitPAG:
         before = list(pag.circles)
         for v in mag.order:  # orientations flow downwards, so this order needs few rounds
             orient_circles_at(pag, v)
-        _orient_discriminated(pag, mag)
-    _orient_tails(pag, mag)
+        orient_discriminated(pag, mag)
+    orient_tails(pag, mag)
     return pag
 
 
@@ -94,7 +94,7 @@ def orient_circles_at(pag: BitPAG, v: int) -> None:
             pag.point(w, v)
 
 
-def _orient_discriminated(pag: BitPAG, mag: BitGraph) -> None:
+def orient_discriminated(pag: BitPAG, mag: BitGraph) -> None:
     """Apply rule 4: at the end of a discriminating path, b o-* c is as the MAG has it."""
     siblings = pag.siblings()
     for c in range(pag.n):
@@ -107,7 +107,7 @@ def _orient_discriminated(pag: BitPAG, mag: BitGraph) -> None:
                     pag.point(c, b)
 
 
-def _orient_tails(pag: BitPAG, mag: BitGraph) -> None:
+def orient_tails(pag: BitPAG, mag: BitGraph) -> None:
     """Apply rules 8 to 10 to each edge a o-> c, once all the arrowheads are in place."""
     onward = pag.possible_children()
     reached: dict[tuple[int, int], int] = {}

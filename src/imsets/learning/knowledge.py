@@ -12,7 +12,7 @@ from imsets.algebra import grammar
 from imsets.algebra.imset import as_integer
 from imsets.algebra.labels import QUOTED_NAME, Ground, Vertex, as_vertices, natural, preview, spell
 from imsets.bits.graph import BitGraph, shortest_path
-from imsets.bits.pag import BitPAG, _orient_discriminated, _orient_tails, orient_circles_at, pag_of
+from imsets.bits.pag import BitPAG, orient_circles_at, orient_discriminated, orient_tails, pag_of
 from imsets.bits.sets import mask_of, members
 from imsets.errors import InputError
 from imsets.graphs import reasons
@@ -174,8 +174,8 @@ class Constraints:
             before = list(pag.circles)
             for v in mag.order:
                 orient_circles_at(pag, v)
-            _orient_discriminated(pag, mag)
-            _orient_tails(pag, mag)
+            orient_discriminated(pag, mag)
+            orient_tails(pag, mag)
         return pag
 
     def admits(self, mag: BitGraph) -> bool:

@@ -117,7 +117,7 @@ def _cleaned(name: Vertex, column: Column, kind: Kind | None) -> Column:
         if words and (kind == "gaussian" or (kind is None and (len(words) < len(numbers) or len(words) > MAX_LEVELS))):
             advice = "correct it, or leave the column out; for categories throughout, pass --kind discrete"
             if len(words) == 1 and texts.count(words[0]) == 1 and texts[0] == words[0]:
-                advice = "remove that row if it holds units, or pass --skip if it is the header, under a title"
+                advice = "correct it, remove the row if it holds units, or pass --skip if it is the header"
             elif len(words) == len(texts):
                 advice = "if it names the rows, leave it out with --exclude"
             elif _number(re.sub(r"[,.'\s]", "", words[0])) is not None:

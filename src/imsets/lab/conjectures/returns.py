@@ -26,7 +26,7 @@ def _fault(code: CodeType) -> str | None:
     for before, step in pairwise(dis.get_instructions(code)):
         if step.opname in ("RETURN_VALUE", "RETURN_CONST"):
             last = step if step.opname == "RETURN_CONST" else before
-            is_none = last.opname in ("LOAD_CONST", "RETURN_CONST") and last.argval is None
+            is_none = "_CONST" in last.opname and last.argrepr == "None"  # the instruction's name varies with Python
             gives_none |= is_none
             gives_value |= not is_none or (last is before and step.is_jump_target)
         is_call_statement = before.opname.startswith("CALL") and step.opname == "POP_TOP"
