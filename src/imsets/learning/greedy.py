@@ -25,6 +25,8 @@ from imsets.learning.scoring import head_score, rows_of, score_of
 MAX_GREEDY_VARIABLES = 100
 MAX_BRANCHES = 4096
 """The most sketches for one edge, and the most combinations of swaps for each t."""
+MAX_COMPLETIONS = 16
+"""The most ways to settle one sketch's new discriminating paths, which double with each path."""
 
 Triple = tuple[int, int]
 """The vertices b and c at the end of a discriminating path for b."""
@@ -222,7 +224,7 @@ class _Search:
         best = None
         for batch in batches:
             for sketch in dict.fromkeys(batch):
-                for candidate in islice(self.completions(sketch), MAX_BRANCHES):
+                for candidate in islice(self.completions(sketch), MAX_COMPLETIONS):
                     if candidate.score > to_beat + self.problem.tolerance:
                         best, to_beat = candidate, candidate.score
             if best:
