@@ -19,6 +19,7 @@ from imsets.cli.report import (
     listed,
     multiple,
     require_different,
+    theorems,
     time_limit_option,
 )
 from imsets.formats.certificates import save_certificate, to_json
@@ -186,7 +187,7 @@ def _explain(report: Report, verdict: Verdict, lost: Any) -> None:
         )
     else:
         text = "The standard imset defines the graph's model: it represents exactly the m-separations."
-    trusted = [line for theorem in verdict.rests_on for line in flow(f"Rests on a theorem: {theorem}.", "  ")]
+    trusted = theorems(verdict.rests_on)
     checked = f"{'All else' if trusted else 'This rests on no theorem, and'} was checked in integer arithmetic."
     report.section(f"Verdict: category ({verdict.category.value})", [*flow(text), *trusted, checked])
 

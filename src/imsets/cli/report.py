@@ -88,5 +88,9 @@ def listed(items: Iterable[object], separator: str = ", ") -> list[str]:
     return flow(separator.join(str(item).replace(" ", _TIE) for item in items))
 
 
+def theorems(rests_on: Iterable[str]) -> list[str]:
+    return [line for theorem in rests_on for line in flow(f"Rests on a theorem: {theorem}.", "  ")]
+
+
 def multiple(multiplier: int) -> str:
     return "u" if multiplier == 1 else f"{numeral(multiplier)}u"

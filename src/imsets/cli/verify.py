@@ -3,7 +3,7 @@
 import click
 
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import flow, output_file, require_different, time_limit_option
+from imsets.cli.report import output_file, require_different, theorems, time_limit_option
 from imsets.cone.certificates import Implication, NotCombinatorial
 from imsets.errors import CertificateError
 from imsets.formats.certificates import load_certificate, parse_certificate
@@ -47,6 +47,6 @@ def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Sta
     click.echo(f"Verified: {proof.claim}.")
     for name, text in about.items():
         click.echo(f"  {name.capitalize()}: {text if len(text) < 400 else text[:400] + '… (--json shows all)'}")
-    for theorem in proof.rests_on:
-        click.echo("  " + "\n  ".join(flow(f"Rests on a theorem: {theorem}.", "  ")))
+    for line in theorems(proof.rests_on):
+        click.echo(f"  {line}")
     return Status.DONE
