@@ -27,7 +27,9 @@ plugins:
             members_order: source
             extensions: [.ci/fence_examples.py]
             heading_level: 3
-            filters: ["!^_"]
+            inherited_members: true
+            # The second pattern is the integer interface, which is for the package's own use.
+            filters: ["!^_", "!^(ground|mask|ordered_items|parametrizing_masks|(.*_)?(bits|marked_edges))$"]
 nav:
   - index.md
   - Tasks:

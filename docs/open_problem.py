@@ -43,7 +43,7 @@ def failing_families(n):
     found = set()
     for graph, _ in census(n).failures():
         for order in permutations(graph.vertices):
-            found.add(ADMG(order, graph.directed, graph.bidirected)._bits.missing)
+            found.add(ADMG(order, graph.directed, graph.bidirected).bits.missing)
     return np.array(sorted(found), np.uint64)
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from imsets import PAG, read_graph
-from imsets.formats.certificates import certificate_from_json
+from imsets.export.certificates import certificate_from_json
 from imsets.lab import census
 
 STORED = Path(__file__).parent / "stored"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from imsets import ADMG, CI, Head, Imset, InputError, Term, strategies
 from imsets.cone.questions import is_combinatorial, is_structural
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import PAG
 from imsets.lab import all_mags
 from imsets.markov.classify import classify
 

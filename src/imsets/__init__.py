@@ -36,14 +36,14 @@ from imsets.errors import (
     ParseError,
     UndecidedError,
 )
-from imsets.formats.certificates import load_certificate, save_certificate
+from imsets.export.certificates import load_certificate, save_certificate
+from imsets.export.lean import to_lean
 from imsets.formats.drawing import draw
 from imsets.formats.graphs import format_graph, parse_graph, read_graph, write_graph
-from imsets.formats.lean import to_lean
-from imsets.graphs.admg import ADMG, Head
-from imsets.graphs.pag import PAG
+from imsets.graphs.mixed import Head
 from imsets.graphs.reasons import Reason
 from imsets.graphs.sampling import random_admg, random_dag, random_mag, random_simple_mag
+from imsets.graphs.values import ADMG, PAG
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.comparison import certify_defines_model, defines_model

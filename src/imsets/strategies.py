@@ -20,9 +20,9 @@ from imsets.algebra.statement import CI, Term
 from imsets.bits.models import Triple, imset_of
 from imsets.bits.sets import mask_of
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG, Head, as_admg, as_member
-from imsets.graphs.pag import PAG
+from imsets.graphs.mixed import Head
 from imsets.graphs.sampling import as_count, simple_part
+from imsets.graphs.values import ADMG, PAG, as_admg, as_member
 
 __all__ = [
     "admgs",
@@ -111,7 +111,7 @@ def _graphs(draw: st.DrawFn, least: int, most: int, kinds: tuple[bool, ...]) -> 
         [(at[min(a, b)], at[max(a, b)]) for a, b, both in edges if a != b and both == kind and kind in kinds]
         for kind in (False, True)
     )
-    return ADMG._of(Ground(range(1, len(at) + 1)), directed, bidirected)
+    return ADMG.from_bits(Ground(range(1, len(at) + 1)), directed, bidirected)
 
 
 def admgs(*, min_vertices: int = 1, max_vertices: int | None = None) -> st.SearchStrategy[ADMG]:
@@ -155,7 +155,7 @@ def equivalent_mags(graph: ADMG | PAG) -> st.SearchStrategy[ADMG]:
 @st.composite
 def _walks(draw: st.DrawFn, mag: ADMG) -> ADMG:
     """Change one edge mark at a time, inside the class. That joins any two members (Zhang and Spirtes 2005)."""
-    pairs = [*mag._bits.directed, *mag._bits.bidirected]
+    pairs = [*mag.bits.directed, *mag.bits.bidirected]
     ends = pairs + [(b, a) for a, b in pairs]
     if not ends:
         return mag
@@ -167,13 +167,13 @@ def _walks(draw: st.DrawFn, mag: ADMG) -> ADMG:
 
 def _with_mark_changed(mag: ADMG, a: int, b: int) -> ADMG | None:
     """Turn a → b into a ↔ b or back, if that gives an equivalent MAG."""
-    bits = mag._bits
+    bits = mag.bits
     into_b = bits.parents[b] | bits.siblings[b]
     # The quick conditions: whatever points into a must point into b, and a parent of a must be a parent of b.
     if not into_b >> a & 1 or bits.parents[a] & ~bits.parents[b] or bits.siblings[a] & ~into_b & ~(1 << b):
         return None
     directed, bidirected = {*bits.directed} ^ {(a, b)}, {*bits.bidirected} ^ {(min(a, b), max(a, b))}
-    changed = ADMG._of(mag._ground, directed, bidirected)
+    changed = ADMG.from_bits(mag.ground, directed, bidirected)
     return changed if changed.is_ancestral() and changed.is_markov_equivalent(mag) else None
 
 
@@ -215,7 +215,7 @@ def statements(
 ) -> st.SearchStrategy[CI]:
     """Generate statements A ⊥ B | C, with A and B not empty, about some of `vertices`, or else of 1..n."""
     return _grounds(vertices, min_vertices, max_vertices, 2).flatmap(
-        lambda ground: _triples(len(ground), elementary).map(lambda triple: CI._of(ground, *triple))
+        lambda ground: _triples(len(ground), elementary).map(lambda triple: CI.from_bits(ground, *triple))
     )
 
 
@@ -234,7 +234,7 @@ def _imsets(draw: st.DrawFn, ground: Ground) -> Imset:
     n = len(ground)
     if n >= 2 and draw(st.booleans()):
         terms = st.tuples(st.sampled_from([1, 2, 3, -1]), _triples(n, elementary=False))
-        return Imset._of(ground, imset_of(draw(st.lists(terms))))
+        return Imset.from_bits(ground, imset_of(draw(st.lists(terms))))
     values = draw(st.lists(st.tuples(st.integers(0, 2**n - 1), st.integers(-3, 3) | st.integers())))
     return Imset([(ground.ordered(mask), value) for mask, value in values], ground.vertices)
 
@@ -253,13 +253,13 @@ def _structural_imsets(draw: st.DrawFn, ground: Ground) -> Imset:
     terms: list[tuple[int, Triple]] = []
     if n >= 5 and draw(st.integers(0, 2)) == 2:
         places = Ground(draw(st.permutations(range(1, n + 1))))
-        terms = [(1, CI.parse(text)._on(places)) for text in _TWICE_HEMMECKE.split() if draw(_seldom_zero)]
+        terms = [(1, CI.parse(text).to_bits(places)) for text in _TWICE_HEMMECKE.split() if draw(_seldom_zero)]
     elif n >= 2:
         terms = draw(st.lists(st.tuples(st.integers(1, 3), _triples(n, True) | _triples(n, False))))
     values = imset_of(terms)
     common = gcd(*values.values()) or 1
     k = draw(st.sampled_from([k for k in range(1, common + 1) if common % k == 0]))
-    return Imset._of(ground, {mask: value // k for mask, value in values.items()})
+    return Imset.from_bits(ground, {mask: value // k for mask, value in values.items()})
 
 
 st.register_type_strategy(ADMG, admgs())

@@ -9,8 +9,8 @@ from itertools import combinations
 from pathlib import Path
 
 from imsets import ADMG, classify
-from imsets.formats.lean import to_lean
-from imsets.formats.lean_file import library
+from imsets.export.lean import to_lean
+from imsets.export.lean_file import library
 
 TARGET_SECONDS = 30
 GRAPHS = {

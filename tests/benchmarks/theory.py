@@ -7,7 +7,7 @@ from imsets.lab.enumeration import mag_classes
 from imsets.markov.classify import classify
 from imsets.markov.derivations import derive_separation
 from imsets.markov.disjoint import disjoint_markov_property
-from tests.test_properties import sparse_graph
+from tests.markov.test_properties import sparse_graph
 
 
 def timed(function, *arguments):

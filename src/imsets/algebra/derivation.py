@@ -15,9 +15,9 @@ import attrs
 
 from imsets.algebra.labels import Ground, Vertex
 from imsets.algebra.statement import CI, as_statement, as_statements
-from imsets.bits.limits import require_items
 from imsets.bits.models import Triple
 from imsets.errors import CertificateError
+from imsets.runtime.limits import require_items
 
 MAX_DERIVATION_SIZE = 2**25
 _ADVICE = "derive a statement about fewer vertices"
@@ -121,7 +121,7 @@ class Proof:
         self.ground, self.premises = ground, premises
         self.reasons: dict[Triple, tuple[Triple, Rule, tuple[Triple, ...]]] = {}
         for premise in premises:
-            self._add(premise._on(ground), Rule.PREMISE)
+            self._add(premise.to_bits(ground), Rule.PREMISE)
 
     def __contains__(self, statement: Triple) -> bool:
         return not (statement[0] and statement[1]) or _unordered(*statement) in self.reasons
@@ -153,7 +153,7 @@ class Proof:
 
     def derivation(self, conclusion: CI) -> Derivation:
         """Return the steps that lead to a statement that has been derived, checked."""
-        needed = {_unordered(*conclusion._on(self.ground))}
+        needed = {_unordered(*conclusion.to_bits(self.ground))}
         for key, (_, _, used) in reversed(self.reasons.items()):
             if key in needed:
                 needed.update(used)

@@ -19,10 +19,10 @@ from imsets.algebra.labels import (
     spell_set,
     union,
 )
-from imsets.bits.limits import MAX_DENSE_VERTICES, require_vertices
 from imsets.bits.sets import image, maximal, members
 from imsets.bits.transforms import expand
 from imsets.errors import InputError
+from imsets.runtime.limits import MAX_DENSE_VERTICES, require_vertices
 
 
 def as_integer(value: object, what: str) -> int:
@@ -49,8 +49,10 @@ class Imset:
     (1, -3, [1, -1, -1, 1])
     """
 
-    _ground: Ground
-    _values: dict[int, int]
+    ground: Ground
+    """The labels, by position."""
+    bits: Mapping[int, int]
+    """The non-zero values, keyed by the masks of `ground`."""
 
     # Makes a NumPy integer on the left of * defer to this class.
     __array_ufunc__ = None
@@ -74,19 +76,19 @@ class Imset:
         self.__attrs_init__(ground, {mask: value for mask, value in total.items() if value})
 
     @classmethod
-    def _of(cls, ground: Ground, values: dict[int, int]) -> "Imset":
+    def from_bits(cls, ground: Ground, values: Mapping[int, int]) -> "Imset":
         """Wrap non-zero values that are keyed by masks."""
         imset = object.__new__(cls)
         imset.__attrs_init__(ground, values)
         return imset
 
-    def _on(self, ground: Ground) -> dict[int, int]:
+    def to_bits(self, ground: Ground) -> Mapping[int, int]:
         """Return the values of the margin on another ground set, keyed by its masks."""
-        if ground.vertices[: len(self._ground)] == self.vertices:
-            return self._values
+        if ground.vertices[: len(self.ground)] == self.vertices:
+            return self.bits
         moved = [1 << ground.position[label] if label in ground.position else 0 for label in self.vertices]
         total: dict[int, int] = {}
-        for mask, value in self._values.items():
+        for mask, value in self.bits.items():
             target = image(moved, mask)
             total[target] = total.get(target, 0) + value
         return {mask: value for mask, value in total.items() if value}
@@ -107,13 +109,13 @@ class Imset:
         if len(entries) != 1 << len(ground):
             raise InputError(f"{len(ground)} vertices need a vector of length 2^{len(ground)}, not {len(entries)}")
         whole = (value if type(value) is int else as_integer(value, f"entry {j}") for j, value in enumerate(entries))
-        return cls._of(ground, {mask: value for mask, value in enumerate(whole) if value})
+        return cls.from_bits(ground, {mask: value for mask, value in enumerate(whole) if value})
 
     def to_dense(self) -> list[int]:
         """Return the vector that `from_dense` reads, in the order of `vertices`."""
-        require_vertices(len(self._ground), MAX_DENSE_VERTICES, "a dense vector", "use items() for the non-zero values")
-        dense = [0] * (1 << len(self._ground))
-        for mask, value in self._values.items():
+        require_vertices(len(self.ground), MAX_DENSE_VERTICES, "a dense vector", "use items() for the non-zero values")
+        dense = [0] * (1 << len(self.ground))
+        for mask, value in self.bits.items():
             dense[mask] = value
         return dense
 
@@ -121,25 +123,26 @@ class Imset:
     def sum(cls, imsets: Iterable["Imset"]) -> "Imset":
         """Add imsets, on the union of their ground sets."""
         terms = [as_imset(imset) for imset in imsets]
-        ground = union(term._ground for term in terms)
+        ground = union(term.ground for term in terms)
         total: dict[int, int] = {}
         for term in terms:
-            for mask, value in term._on(ground).items():
+            for mask, value in term.to_bits(ground).items():
                 total[mask] = total.get(mask, 0) + value
-        return cls._of(ground, {mask: value for mask, value in total.items() if value})
+        return cls.from_bits(ground, {mask: value for mask, value in total.items() if value})
 
     @property
     def vertices(self) -> tuple[Vertex, ...]:
         """The ground set, in order."""
-        return self._ground.vertices
+        return self.ground.vertices
 
-    def _terms(self) -> list[tuple[list[Vertex], int]]:
-        masks = sorted(self._values, key=lambda mask: (mask.bit_count(), members(mask)))
-        return [(self._ground.ordered(mask), self._values[mask]) for mask in masks]
+    def ordered_items(self) -> list[tuple[list[Vertex], int]]:
+        """Return `items()` with each set as a list, in the order of `vertices`."""
+        masks = sorted(self.bits, key=lambda mask: (mask.bit_count(), members(mask)))
+        return [(self.ground.ordered(mask), self.bits[mask]) for mask in masks]
 
     def items(self) -> list[tuple[frozenset[Vertex], int]]:
         """Return the sets with a non-zero value, smallest first, each with its value."""
-        return [(frozenset(labels), value) for labels, value in self._terms()]
+        return [(frozenset(labels), value) for labels, value in self.ordered_items()]
 
     def dot(self, function: "Callable[[frozenset[Vertex]], Any] | Mapping[Any, Any] | Imset | Iterable[Any]") -> Any:
         """Return Σ u(A)·m(A), for a set function m: a callable, a mapping, an imset or a dense vector.
@@ -153,13 +156,13 @@ class Imset:
             evaluate: Callable[[Any], Any] = function if callable(function) else function.__getitem__
             return sum(value * evaluate(subset) for subset, value in self.items())
         dense: list[Any] = list(function) if isinstance(function, Iterable) else []
-        if len(dense) != 1 << len(self._ground):
-            raise InputError(f"expected a set function, or a vector of length 2^{len(self._ground)}")
-        return sum(value * dense[mask] for mask, value in self._values.items())
+        if len(dense) != 1 << len(self.ground):
+            raise InputError(f"expected a set function, or a vector of length 2^{len(self.ground)}")
+        return sum(value * dense[mask] for mask, value in self.bits.items())
 
     def relabel(self, names: Mapping[Any, Vertex]) -> "Imset":
         """Rename the vertices that `names` mentions."""
-        return Imset._of(relabelled(self._ground, names), self._values)
+        return Imset.from_bits(relabelled(self.ground, names), self.bits)
 
     def margin(self, vertices: Iterable[Vertex]) -> "Imset":
         """Return Σ u(A)·δ_{A∩W} on the ground set W. A larger W only widens or reorders the ground set.
@@ -168,15 +171,15 @@ class Imset:
         2δ{1}
         """
         ground = Ground(vertices)
-        return Imset._of(ground, self._on(ground))
+        return Imset.from_bits(ground, self.to_bits(ground))
 
     def degree(self) -> int:
         """Return Σ u(A)·|A|(|A|−1)/2. For a structural u, each sum for k·u has k times that many elementary terms."""
-        return sum(value * comb(mask.bit_count(), 2) for mask, value in self._values.items())
+        return sum(value * comb(mask.bit_count(), 2) for mask, value in self.bits.items())
 
     def upper_class(self) -> frozenset[frozenset[Vertex]]:
         """Return the maximal sets among those with a positive value."""
-        return frozenset(map(self._ground.labels, maximal(mask for mask, value in self._values.items() if value > 0)))
+        return frozenset(map(self.ground.labels, maximal(mask for mask, value in self.bits.items() if value > 0)))
 
     def lower_class(self) -> frozenset[frozenset[Vertex]]:
         """Return the maximal sets among those with a negative value."""
@@ -185,14 +188,14 @@ class Imset:
     def __getitem__(self, subset: Iterable[Vertex]) -> int:
         # Zero outside the ground set, so that equal imsets give equal values.
         labels = as_vertices(subset)
-        known = all(label in self._ground.position for label in labels)
-        return self._values.get(self._ground.mask(labels), 0) if known else 0
+        known = all(label in self.ground.position for label in labels)
+        return self.bits.get(self.ground.mask(labels), 0) if known else 0
 
     def __iter__(self) -> Iterator[frozenset[Vertex]]:
         return (subset for subset, _ in self.items())
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self.bits)
 
     def __add__(self, other: "Imset") -> "Imset":
         return Imset.sum((self, other)) if isinstance(other, Imset) else NotImplemented
@@ -210,31 +213,33 @@ class Imset:
         if not isinstance(factor, Number):
             return NotImplemented
         k = as_integer(factor, "the multiplier of an imset")
-        return self if k == 1 else Imset._of(self._ground, {mask: k * v for mask, v in self._values.items() if k})
+        return self if k == 1 else Imset.from_bits(self.ground, {mask: k * v for mask, v in self.bits.items() if k})
 
     __rmul__ = __mul__
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Imset):
             return NotImplemented
-        return self._values == other._values if self.vertices == other.vertices else not self - other
+        return self.bits == other.bits if self.vertices == other.vertices else not self - other
 
     def __hash__(self) -> int:
-        return hash(frozenset((self._ground.labels(mask), value) for mask, value in self._values.items()))
+        return hash(frozenset((self.ground.labels(mask), value) for mask, value in self.bits.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Imset, (self._terms(), self.vertices)
+        return Imset, (self.ordered_items(), self.vertices)
 
     def __repr__(self) -> str:
-        values = ", ".join(f"{tuple(labels)}: {numeral(value)}" for labels, value in self._terms())
+        values = ", ".join(f"{tuple(labels)}: {numeral(value)}" for labels, value in self.ordered_items())
         return f"Imset({{{values}}}, vertices={list(self.vertices)})"
 
     def __str__(self) -> str:
-        return signed_sum((value, "δ" + spell_set(labels)) for labels, value in self._terms())
+        return signed_sum((value, "δ" + spell_set(labels)) for labels, value in self.ordered_items())
 
     def to_latex(self) -> str:
         """Return the imset as LaTeX mathematics."""
-        return signed_sum(((value, rf"\delta_{{{latex_set(labels)}}}") for labels, value in self._terms()), minus="-")
+        return signed_sum(
+            ((value, rf"\delta_{{{latex_set(labels)}}}") for labels, value in self.ordered_items()), minus="-"
+        )
 
     def _latex(self, _: object) -> str:  # what sympy.latex calls
         return self.to_latex()
@@ -277,7 +282,7 @@ def to_characteristic(imset: Imset) -> Imset:
     δ∅ + δ{1} + δ{2}
     """
     rest = _whole(imset) - imset
-    return Imset._of(imset._ground, expand(((mask, 0, value) for mask, value in rest._values.items()), sign=1))
+    return Imset.from_bits(imset.ground, expand(((mask, 0, value) for mask, value in rest.bits.items()), sign=1))
 
 
 def from_characteristic(imset: Imset) -> Imset:
@@ -287,9 +292,9 @@ def from_characteristic(imset: Imset) -> Imset:
     δ∅ − δ{1} − δ{2} + δ{1,2}
     """
     whole = _whole(imset)
-    return whole - Imset._of(imset._ground, expand(((mask, 0, value) for mask, value in imset._values.items()), -1))
+    return whole - Imset.from_bits(imset.ground, expand(((mask, 0, value) for mask, value in imset.bits.items()), -1))
 
 
 def _whole(imset: Imset) -> Imset:
     """Return δ_V, whose sum over supersets is 1 everywhere."""
-    return Imset._of(as_imset(imset)._ground, {(1 << len(imset.vertices)) - 1: 1})
+    return Imset.from_bits(as_imset(imset).ground, {(1 << len(imset.vertices)) - 1: 1})

@@ -16,10 +16,10 @@ from imsets.algebra.statement import CI, as_statement, as_statements
 from imsets.bits import models
 from imsets.bits.exchanges import MAX_SPARSE_CLOSURE, Exchange, Origins, derivations
 from imsets.bits.families import close, containing
-from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_items
 from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import atoms, image, members
 from imsets.errors import LimitError
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_items
 
 # Up to here a breadth-first search, which gives shorter derivations, is quick.
 _FEW_VERTICES = 8
@@ -41,7 +41,7 @@ def semigraphoid_closure(statements: Iterable[CI], *, time_limit: float | None =
     """
     premises, deadline = as_statements(statements), Deadline(time_limit)
     ground = Ground({vertex for premise in premises for vertex in premise.vertices})
-    triples, n = [premise._on(ground) for premise in premises], len(ground)
+    triples, n = [premise.to_bits(ground) for premise in premises], len(ground)
     what, advice = "statements in the closure", "derive() the one statement that you need"
     for a, b, _ in triples:
         require_items(a.bit_count() * b.bit_count() << (a | b).bit_count() >> 2, what, advice)
@@ -52,7 +52,7 @@ def semigraphoid_closure(statements: Iterable[CI], *, time_limit: float | None =
         found = models.statements_in(model, n)
     else:
         found = list(derivations(links, deadline))
-    return frozenset(CI._of(ground, *models.triple_of(statement)) for statement in found)
+    return frozenset(CI.from_bits(ground, *models.triple_of(statement)) for statement in found)
 
 
 def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> Derivation | None:
@@ -66,7 +66,7 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
     """
     premises, conclusion, deadline = as_statements(premises), as_statement(conclusion), Deadline(time_limit)
     ground = Ground({vertex for statement in (*premises, conclusion) for vertex in statement.vertices})
-    proof, goal, known = Proof(ground, premises), conclusion._on(ground), [t._on(ground) for t in premises]
+    proof, goal, known = Proof(ground, premises), conclusion.to_bits(ground), [t.to_bits(ground) for t in premises]
     # Vertices that always occur together act as one, so search among the blocks.
     blocks = atoms((side for triple in (*known, goal) for side in triple), (1 << len(ground)) - 1)
     place = {v: 1 << position for position, block in enumerate(blocks) for v in members(block)}

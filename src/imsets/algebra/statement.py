@@ -21,10 +21,10 @@ from imsets.algebra.labels import (
     spell,
     spell_set,
 )
-from imsets.bits.limits import require_items
 from imsets.bits.models import Triple, imset_of
 from imsets.bits.sets import members, subsets
 from imsets.errors import InputError
+from imsets.runtime.limits import require_items
 
 _GRAMMAR = rf"""
     start: side _INDEPENDENT side [_GIVEN [side]]
@@ -59,13 +59,14 @@ class CI:
             raise InputError(f"the three sets of {self} must be disjoint, but they overlap in {spell_set(shared)}")
 
     @classmethod
-    def _of(cls, ground: Ground, left: int, right: int, given: int) -> "CI":
+    def from_bits(cls, ground: Ground, left: int, right: int, given: int) -> "CI":
         """Label three disjoint masks."""
         statement = object.__new__(cls)
         statement.__attrs_init__(ground.labels(left), ground.labels(right), ground.labels(given))
         return statement
 
-    def _on(self, ground: Ground, error: type[Exception] = InputError) -> Triple:
+    def to_bits(self, ground: Ground, error: type[Exception] = InputError) -> Triple:
+        """Return the three sets as masks, or raise the error for a vertex that the ground set lacks."""
         return ground.mask(self.left, error), ground.mask(self.right, error), ground.mask(self.given, error)
 
     @classmethod
@@ -110,9 +111,9 @@ class CI:
         count = len(self.left) * len(self.right) << len(self.left) + len(self.right) >> 2
         require_items(count, "elementary statements", "work with the statement as a whole")
         ground = Ground(self.vertices)
-        left, right, given = self._on(ground)
+        left, right, given = self.to_bits(ground)
         return frozenset(
-            CI._of(ground, 1 << a, 1 << b, given | extra)
+            CI.from_bits(ground, 1 << a, 1 << b, given | extra)
             for a in members(left)
             for b in members(right)
             for extra in subsets(left ^ right ^ 1 << a ^ 1 << b)
@@ -127,7 +128,7 @@ class CI:
         count = (2 ** len(self.left) - 1) * (2 ** len(self.right) - 1) << len(self.given)
         require_items(count, "constrained sets", "test the sets that you need against the two sides")
         ground = Ground(self.vertices)
-        left, right, given = self._on(ground) if count else (0, 0, 0)
+        left, right, given = self.to_bits(ground) if count else (0, 0, 0)
         return frozenset(
             ground.labels(a | b | c) for a in subsets(left) if a for b in subsets(right) if b for c in subsets(given)
         )
@@ -135,7 +136,7 @@ class CI:
     def relabel(self, names: Mapping[Any, Vertex]) -> "CI":
         """Rename the vertices that `names` mentions."""
         ground = Ground(self.vertices)
-        return CI._of(relabelled(ground, names), *self._on(ground))
+        return CI.from_bits(relabelled(ground, names), *self.to_bits(ground))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CI):
@@ -202,7 +203,7 @@ def sum_of(terms: Iterable[Term]) -> Imset:
     """Return the imset that the terms add up to."""
     terms = list(terms)
     ground = Ground({vertex for term in terms for vertex in term.statement.vertices})
-    return Imset._of(ground, imset_of((term.coefficient, term.statement._on(ground)) for term in terms))
+    return Imset.from_bits(ground, imset_of((term.coefficient, term.statement.to_bits(ground)) for term in terms))
 
 
 def spell_sum(terms: Iterable[Term]) -> str:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numba.extending import overload, register_jitable
 
-from imsets.bits import families, native, orientations, sets, skeletons, wide
-from imsets.bits.limits import require_vertices
+from imsets.bits import families, orientations, sets, skeletons, wide
+from imsets.runtime import native
+from imsets.runtime.limits import require_vertices
 
 for _inner in (sets.image, sets.reach, orientations.span, families.interval):
     register_jitable(forceinline=True)(_inner)

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_items
 from imsets.bits.models import Elementary
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_items
 
 MAX_SPARSE_CLOSURE = 2**16
 """On many vertices nothing else bounds a closure, and it can only be counted by building it."""

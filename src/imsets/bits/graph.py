@@ -5,8 +5,8 @@ from functools import cached_property
 from heapq import heappop, heappush
 
 from imsets.bits import families
-from imsets.bits.limits import MAX_HEADS, require_items
 from imsets.bits.sets import image, members, reach
+from imsets.runtime.limits import MAX_HEADS, require_items
 
 
 class BitGraph:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from heapq import heapify, heappop, heappush
 
-from imsets.bits.limits import require_items
+from imsets.runtime.limits import require_items
 
 
 def expand(terms: Iterable[tuple[int, int, int]], sign: int) -> dict[int, int]:

@@ -22,8 +22,8 @@ from imsets.cli.report import (
     theorems,
     time_limit_option,
 )
-from imsets.formats.certificates import save_certificate, to_json
-from imsets.graphs.admg import as_member
+from imsets.export.certificates import save_certificate, to_json
+from imsets.graphs.values import as_member
 from imsets.markov.properties import positions
 
 Value = TypeVar("Value")
@@ -32,7 +32,7 @@ Value = TypeVar("Value")
 _LISTED_VERTICES = 12
 
 _EXTRAS: dict[str, tuple[str, Callable[[ADMG, Sequence[Vertex] | None, float], Sequence[object] | None]]] = {
-    "pag": ("Edges of the PAG", lambda g, order, limit: g.to_pag()._edges()),
+    "pag": ("Edges of the PAG", lambda g, order, limit: g.to_pag().marked_edges()),
     "separations": ("Elementary m-separations", lambda g, order, limit: sorted(g.m_separations())),
     "ordered": ("Ordered Markov property", lambda g, order, limit: imsets.ordered_markov_property(g, order)),
     "reduced": ("Reduced Markov property", lambda g, order, limit: imsets.reduced_markov_property(g, order)),
@@ -116,7 +116,7 @@ def _attempt(compute: Callable[..., Value], *arguments: object) -> Value | Limit
 
 
 def _in_order(graph: ADMG, sets: frozenset[frozenset[Vertex]]) -> list[list[Vertex]]:
-    ranked = sorted((len(subset), sorted(graph._ground.position[v] for v in subset)) for subset in sets)
+    ranked = sorted((len(subset), sorted(graph.ground.position[v] for v in subset)) for subset in sets)
     return [[graph.vertices[position] for position in subset] for _, subset in ranked]
 
 
@@ -134,10 +134,10 @@ def _describe(report: Report, source: Source, graph: ADMG, parts: dict[str, Any]
         return table([("head", "tail"), *((spell_set(head.vertices), spell_set(head.tail)) for head in heads)])
 
     def imset(u: Imset) -> list[str]:
-        return report.sum([(value, labels) for labels, value in u._terms()], lambda a: "δ" + spell_set(a), "u")
+        return report.sum([(value, labels) for labels, value in u.ordered_items()], lambda a: "δ" + spell_set(a), "u")
 
     joined = {vertex for edge in graph.directed + graph.bidirected for vertex in edge}
-    items = [*graph._edges(), *(spell(vertex) for vertex in graph.vertices if vertex not in joined)]
+    items = [*graph.marked_edges(), *(spell(vertex) for vertex in graph.vertices if vertex not in joined)]
     notes = [_kind(graph)]
     if isinstance(source.graph, PAG):
         notes.append("The input is a PAG, and this is one MAG of its class.")

@@ -10,7 +10,7 @@ import click
 
 from imsets.cli.common import Status, json_option, print_json
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 
 if TYPE_CHECKING:
     from imsets.lab import Report

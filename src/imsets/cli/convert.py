@@ -4,7 +4,7 @@ import click
 
 from imsets.cli.graph_input import Source, graph_argument, note_latent
 from imsets.formats.graphs import FORMATS, format_graph, write_graph
-from imsets.graphs.admg import as_member
+from imsets.graphs.values import as_member
 
 
 @click.command()

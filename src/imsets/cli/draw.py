@@ -9,7 +9,7 @@ from imsets.cli.graph_input import Source, graph_argument, note_latent
 from imsets.formats import drawing
 from imsets.formats.listing import Graph
 from imsets.formats.pictures import Drawable
-from imsets.graphs.admg import as_member
+from imsets.graphs.values import as_member
 from imsets.markov.power import power_dag
 
 _VIEWS: dict[str, Callable[[Graph], Drawable]] = {

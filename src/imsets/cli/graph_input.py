@@ -9,8 +9,8 @@ import click
 
 from imsets.algebra.labels import printable, spell
 from imsets.errors import InputError
-from imsets.formats.files import read_standard_input
 from imsets.formats.graphs import FORMATS, Source, has_edge, parse_source, read_source
+from imsets.runtime.files import read_standard_input
 
 __all__ = ["Source", "graph_argument", "note_latent"]
 

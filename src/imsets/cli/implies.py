@@ -7,7 +7,7 @@ from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.report import Report, all_option, certificate_option, flow, multiple, time_limit_option
 from imsets.cone.certificates import Represents
 from imsets.cone.questions import certify_implies
-from imsets.formats.certificates import certificate_to_json, save_certificate
+from imsets.export.certificates import certificate_to_json, save_certificate
 
 
 @click.command()

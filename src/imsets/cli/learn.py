@@ -7,8 +7,8 @@ import click
 from imsets.algebra.labels import Vertex, label_from_text, preview, spell
 from imsets.cli.common import Status, json_option, print_json, table
 from imsets.errors import InputError, ParseError
-from imsets.formats.files import read_text
 from imsets.graphs.notation import write_edges
+from imsets.runtime.files import read_text
 
 if TYPE_CHECKING:
     from imsets.learning import Knowledge, Result
@@ -120,7 +120,7 @@ def _report(found: "Result", resamples: int) -> list[str]:
         write_edges(tuple(pag.vertices), []),
     ]
     if resamples:
-        pairs = [(edge, stability.pop(frozenset((edge.a, edge.b)))) for edge in pag._edges()]
+        pairs = [(edge, stability.pop(frozenset((edge.a, edge.b)))) for edge in pag.marked_edges()]
         rows = [(edge, f"# adjacent in {p.adjacent:4.0%}, the same marks in {p.same:4.0%}") for edge, p in pairs]
         lines += [*table(rows), "", f"# The shares are of {resamples} bootstrap resamples."]
         lines += [
@@ -129,7 +129,7 @@ def _report(found: "Result", resamples: int) -> list[str]:
             if pair.adjacent >= _OFTEN
         ]
     else:
-        lines += map(str, pag._edges())
+        lines += map(str, pag.marked_edges())
     if found.settled:
         lines += ["", "# The knowledge settles these circles:", *(f"#   {edge}" for edge in found.settled)]
     return [*lines, "", _LEGEND]

@@ -6,10 +6,10 @@ from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.report import output_file, require_different, theorems, time_limit_option
 from imsets.cone.certificates import Implication, NotCombinatorial
 from imsets.errors import CertificateError
-from imsets.formats.certificates import load_certificate, parse_certificate
-from imsets.formats.files import read_standard_input, write_file
-from imsets.formats.lean import to_lean
+from imsets.export.certificates import load_certificate, parse_certificate
+from imsets.export.lean import to_lean
 from imsets.markov.certificates import Comparison, RefinedSum, Verdict
+from imsets.runtime.files import read_standard_input, write_file
 
 
 @click.command()

@@ -4,6 +4,7 @@ Vertices that always occur together act as one, and those in every set or in non
 sum of semi-elementary imsets is such a sum again, so the smaller imset gives the same answers.
 """
 
+from collections.abc import Mapping
 from functools import reduce
 from operator import and_, or_
 
@@ -12,10 +13,10 @@ import attrs
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI, Term
-from imsets.bits.limits import MAX_CONE_VERTICES, require_vertices
 from imsets.bits.models import Elementary, chain, triple_of
 from imsets.bits.sets import atoms, image
 from imsets.bits.transforms import expand
+from imsets.runtime.limits import MAX_CONE_VERTICES, require_vertices
 
 
 @attrs.frozen
@@ -30,7 +31,7 @@ class Blocks:
     @classmethod
     def of(cls, imset: Imset, *others: Imset) -> "Blocks":
         """Merge the vertices that no set of these imsets tells apart."""
-        masks = [mask for each in (imset, *others) for mask in each._on(imset._ground)] or [0]
+        masks = [mask for each in (imset, *others) for mask in each.to_bits(imset.ground)] or [0]
         common = reduce(and_, masks)
         return cls._of(imset, atoms(masks, reduce(or_, masks) ^ common), common)
 
@@ -43,14 +44,14 @@ class Blocks:
     def _of(cls, imset: Imset, blocks: list[int], common: int) -> "Blocks":
         advice = "ask about fewer vertices, or for a graph use classify(), which works piece by piece"
         require_vertices(len(blocks), MAX_CONE_VERTICES, "a question about the cone of structural imsets", advice)
-        return cls(imset, blocks, common, Ground([imset._ground.ordered(block)[0] for block in blocks]))
+        return cls(imset, blocks, common, Ground([imset.ground.ordered(block)[0] for block in blocks]))
 
     @property
     def n(self) -> int:
         return len(self.blocks)
 
-    def values(self) -> dict[int, int]:
-        return self.imset._on(self.ground)
+    def values(self) -> Mapping[int, int]:
+        return self.imset.to_bits(self.ground)
 
     def counts(self) -> dict[int, int]:
         """Return the non-zero values of 1 − c: at each set, the number of a sum's intervals that hold it."""
@@ -64,4 +65,4 @@ class Blocks:
     def term(self, coefficient: int, statement: Elementary) -> Term:
         """Put the blocks back into an elementary statement."""
         left, right, given = (image(self.blocks, side) for side in triple_of(statement))
-        return Term(coefficient, CI._of(self.imset._ground, left, right, given | self.common))
+        return Term(coefficient, CI.from_bits(self.imset.ground, left, right, given | self.common))

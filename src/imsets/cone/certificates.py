@@ -16,10 +16,10 @@ from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex
 from imsets.algebra.statement import CI, Term, sum_of
 from imsets.bits import models
-from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 from imsets.bits.sets import subsets
 from imsets.cone.search import elementary_sum
 from imsets.errors import CertificateError
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 
 
 def require(condition: object, fault: str) -> None:
@@ -71,7 +71,7 @@ class Witness:
 
     def pair(self, imset: Imset) -> int:
         """Return the inner product ⟨m, u⟩."""
-        return sum(self.values[mask] * value for mask, value in imset._on(Ground(self.vertices)).items())
+        return sum(self.values[mask] * value for mask, value in imset.to_bits(Ground(self.vertices)).items())
 
     def _products(self) -> Iterator[int]:
         """Yield the inner product with each elementary imset."""
@@ -95,8 +95,8 @@ def _check_sum(imset: Imset, multiplier: int, terms: Sequence[Term]) -> None:
     """Check that k·u is the sum of the terms, with k and every coefficient positive."""
     require(type(multiplier) is int and multiplier >= 1, "the multiplier is not a positive integer")
     require(all(isinstance(t, Term) and t.coefficient > 0 for t in terms), "a term's coefficient is not positive")
-    summands = [(term.coefficient, term.statement._on(imset._ground, CertificateError)) for term in terms]
-    require(models.imset_of(summands) == (multiplier * imset)._values, "the terms do not add up to the imset")
+    summands = [(term.coefficient, term.statement.to_bits(imset.ground, CertificateError)) for term in terms]
+    require(models.imset_of(summands) == (multiplier * imset).bits, "the terms do not add up to the imset")
 
 
 @attrs.frozen
@@ -118,7 +118,9 @@ class Structural(Certificate):
     def _closure(self, ground: Ground) -> list[int]:
         """Return the semi-graphoid closure of the terms, all of which the imset represents."""
         require_vertices(len(ground), MAX_CONE_VERTICES, "checking a closure", "use a certificate from classify()")
-        links = [link for term in self.terms for link in models.chain(*term.statement._on(ground, CertificateError))]
+        links = [
+            link for term in self.terms for link in models.chain(*term.statement.to_bits(ground, CertificateError))
+        ]
         return models.closure(links, len(ground))
 
 
@@ -216,9 +218,9 @@ class Model(Refinement):
 
     def statements(self) -> frozenset[CI]:
         """Return the elementary statements of the model."""
-        ground = self.imset._ground
+        ground = self.imset.ground
         found = models.statements_in(self.structural._closure(ground), len(ground))
-        return frozenset(CI._of(ground, *models.triple_of(statement)) for statement in found)
+        return frozenset(CI.from_bits(ground, *models.triple_of(statement)) for statement in found)
 
     def verify(self) -> None:
         _check(self.structural, Structural)
@@ -227,7 +229,7 @@ class Model(Refinement):
         require(self.witness.pair(self.imset) == 0, "the witness does not vanish on the imset")
         # It vanishes on all of the closure, so equal counts mean that it vanishes nowhere else.
         zeros = sum(product == 0 for product in self.witness._products())
-        closure = self.structural._closure(self.imset._ground)
+        closure = self.structural._closure(self.imset.ground)
         require(zeros == models.size_of(closure), "the witness vanishes on a statement outside the closure")
 
 

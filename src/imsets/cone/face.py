@@ -13,7 +13,6 @@ from typing import NamedTuple
 from imsets.algebra.statement import CI, Term
 from imsets.bits import families, models
 from imsets.bits.exchanges import Origins, derivations, repay
-from imsets.bits.limits import Deadline, require_items
 from imsets.bits.models import Elementary
 from imsets.bits.sets import mask_of
 from imsets.bits.transforms import subset_sums
@@ -22,6 +21,7 @@ from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import Structural, Witness
 from imsets.cone.linear import TOTAL, Combination, add_multiple
 from imsets.cone.solver import Vector
+from imsets.runtime.limits import Deadline, require_items
 
 COVER_BUDGET = 300
 MAX_COLUMNS = 2**18

@@ -10,9 +10,9 @@ from fractions import Fraction
 from math import gcd, lcm
 from typing import NamedTuple, TypeVar
 
-from imsets.bits.limits import Deadline
 from imsets.cone import solver
 from imsets.cone.solver import Vector
+from imsets.runtime.limits import Deadline
 
 TOTAL = -1
 """A coordinate that is 1 on the vectors, so that raising a function there repairs its rounding."""

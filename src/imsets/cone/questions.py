@@ -12,7 +12,6 @@ from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.semigraphoid import derive
 from imsets.algebra.statement import CI, Term, as_statement, as_statements, sum_of
 from imsets.bits import models
-from imsets.bits.limits import Deadline, require_items
 from imsets.bits.models import Elementary
 from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import (
@@ -30,6 +29,7 @@ from imsets.cone.face import Position, Sum
 from imsets.cone.search import elementary_sum
 from imsets.cone.sums import as_identity
 from imsets.errors import InputError, LimitError
+from imsets.runtime.limits import Deadline, require_items
 
 Proof = TypeVar("Proof", bound=Certificate)
 

@@ -5,10 +5,10 @@ from itertools import combinations
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.statement import Term
-from imsets.bits.limits import Deadline, require_items
 from imsets.bits.models import Elementary
 from imsets.bits.sets import members, subsets
 from imsets.cone.blocks import Blocks
+from imsets.runtime.limits import Deadline, require_items
 
 MAX_DEGREE = 2**12
 _MEMORY_BITS = 2**32

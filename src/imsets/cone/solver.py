@@ -9,8 +9,8 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from imsets.bits.limits import Deadline
 from imsets.errors import UndecidedError
+from imsets.runtime.limits import Deadline
 
 Vector = dict[int, int]
 

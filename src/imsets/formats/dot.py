@@ -11,9 +11,8 @@ from imsets.algebra import grammar
 from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, printable, quote, spell, unquote
 from imsets.errors import GraphError, ParseError
 from imsets.formats.listing import Graph, Listing
-from imsets.graphs.admg import ADMG
 from imsets.graphs.notation import Edge, Mark, declared_order
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG
 
 _STRING = r'(?:"(?:[^"\\]|\\[\s\S])*"|“[^”\n]*”)'
 _COMMENT = r"(?:\/\/|#)[^\r\n]*(?![^\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/"
@@ -199,7 +198,7 @@ def arrow_attributes(at_a: Mark, at_b: Mark) -> Attributes:
 
 def _declare(vertex: Vertex, graph: Graph, attributes: Attributes) -> str:
     if isinstance(vertex, str) and _vertex(vertex) != vertex:
-        if int(vertex) in graph._ground.position:
+        if int(vertex) in graph.ground.position:
             raise GraphError(f"DOT and dagitty can't tell the vertices {vertex} and {spell(vertex)} apart; relabel one")
         attributes = attributes | {"type": "str"}
     return _name(vertex) + bracket(attributes)
@@ -214,12 +213,14 @@ def write_dot(graph: Graph) -> str:
         _declare(v, graph, {"label": shown(str(v))} if re.search(r"[&%\\]", printable(str(v))) else {})
         for v in graph.vertices
     )
-    edges = (f"{_name(a)} -> {_name(b)}{bracket(arrow_attributes(at_a, at_b))}" for a, at_a, at_b, b in graph._edges())
+    edges = (
+        f"{_name(a)} -> {_name(b)}{bracket(arrow_attributes(at_a, at_b))}" for a, at_a, at_b, b in graph.marked_edges()
+    )
     return braces("digraph", (f"{line};" for line in (*nodes, *edges)))
 
 
 def write_dagitty(graph: Graph) -> str:
     left, right = {Mark.TAIL: "", Mark.ARROW: "<", Mark.CIRCLE: "@"}, {Mark.ARROW: ">", Mark.CIRCLE: "@"}
-    edges = (f"{_name(e.a)} {left[e.at_a]}-{right[e.at_b]} {_name(e.b)}" for e in graph._edges())
+    edges = (f"{_name(e.a)} {left[e.at_a]}-{right[e.at_b]} {_name(e.b)}" for e in graph.marked_edges())
     nodes = (_declare(vertex, graph, {}) for vertex in graph.vertices)
     return braces("pag" if isinstance(graph, PAG) else "dag", (*nodes, *edges))

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from imsets.errors import ImsetsError, InputError
 from imsets.formats import graphviz
-from imsets.formats.files import PathLike, as_path, write_file
 from imsets.formats.pictures import Drawable, Picture, picture_of
 from imsets.formats.tikz import tikz
+from imsets.runtime.files import PathLike, as_path, write_file
 
 PICTURES: dict[str, Callable[[Picture], bytes]] = {
     "svg": lambda picture: graphviz.run(picture, "-Tsvg"),

@@ -5,8 +5,7 @@ import json
 from imsets.algebra import grammar
 from imsets.errors import InputError, ParseError
 from imsets.formats.listing import Graph, Listing
-from imsets.graphs.admg import ADMG
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG
 
 _FORMAT, _VERSION = "imsets-graph", 1
 _FIELDS = ("vertices", "directed", "bidirected", "partial", "nondirected")
@@ -30,7 +29,7 @@ def read(text: str) -> Listing:
     if key := next((key for key, value in fields.items() if not isinstance(value, list)), None):
         raise InputError(f"{key} must be a list, not {fields[key]!r:.60}")
     graph = (PAG if fields.keys() & _FIELDS[3:] else ADMG)(**fields)
-    return Listing(graph.vertices, graph._edges(), kind=type(graph))
+    return Listing(graph.vertices, graph.marked_edges(), kind=type(graph))
 
 
 def write(graph: Graph) -> str:

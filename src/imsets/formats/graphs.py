@@ -10,12 +10,11 @@ import attrs
 from imsets.algebra.labels import Vertex
 from imsets.errors import InputError, ParseError
 from imsets.formats import dot, graph_json, matrix, tetrad
-from imsets.formats.files import PathLike, as_path, read_text, write_file
 from imsets.formats.listing import Graph, Listing
-from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.matrices import CODINGS
 from imsets.graphs.notation import Mark, parse_edges, write_edges
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_member
+from imsets.runtime.files import PathLike, as_path, read_text, write_file
 
 Kind = TypeVar("Kind", ADMG, PAG)
 
@@ -28,7 +27,7 @@ class _Format(NamedTuple):
 FORMATS = {
     "text": _Format(
         lambda text: Listing(*parse_edges(text)),
-        lambda graph: (write_edges(graph.vertices, graph._edges(), "\n") or "# no vertices") + "\n",
+        lambda graph: (write_edges(graph.vertices, graph.marked_edges(), "\n") or "# no vertices") + "\n",
     ),
     "dagitty": _Format(dot.read, dot.write_dagitty),
     "tetrad": _Format(tetrad.read, tetrad.write),
@@ -87,7 +86,7 @@ def parse_source(text: str, format: str | None = None, kind: type[Graph] | None 
         raise ParseError("there is no graph here: the text is empty")
     listing = _named(_recognise(text) if format is None else format).read(text)
     circled = any(Mark.CIRCLE in edge for edge in listing.edges)
-    graph = (kind or listing.kind or (PAG if circled else ADMG))._from_edges(listing.vertices, listing.edges)
+    graph = (kind or listing.kind or (PAG if circled else ADMG)).from_marked_edges(listing.vertices, listing.edges)
     if not listing.latent:
         return Source(graph)
     latent = tuple(vertex for vertex in listing.vertices if vertex in listing.latent)

@@ -3,10 +3,10 @@
 import shutil
 import subprocess
 
-from imsets.bits.limits import require_items
 from imsets.errors import ImsetsError
 from imsets.formats.dot import arrow_attributes, braces, bracket, shown
 from imsets.formats.pictures import COLOURS, Picture
+from imsets.runtime.limits import require_items
 
 MAX_DRAWN = 5_000
 # The layered and the spring layouts route edges around nodes, which takes minutes on larger graphs.

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from imsets.algebra.labels import Vertex
-from imsets.graphs.admg import ADMG
 from imsets.graphs.notation import Edge
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG
 
 Graph = ADMG | PAG
 

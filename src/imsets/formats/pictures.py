@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from imsets.algebra.labels import latex_label, latex_set, natural
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG, as_member
 from imsets.graphs.notation import Mark
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.power import PowerDAG
 
 Drawable = ADMG | PAG | PowerDAG
@@ -49,11 +48,11 @@ def picture_of(value: Drawable) -> Picture:
         return _power_picture(value)
     if not isinstance(value, ADMG | PAG):
         raise InputError(f"expected an ADMG, a PAG or a power DAG, not a value of type {type(value).__name__}")
-    at = value._ground.position
+    at = value.ground.position
     colours = {Mark.TAIL: "directed", Mark.ARROW: "bidirected", Mark.CIRCLE: "ink"}
     # A layered layout puts each edge's first end above its second, so symmetric edges follow a topological order.
     rank = {vertex: place for place, vertex in enumerate(as_member(value).topological_order())}
-    edges = (edge if rank[edge.a] < rank[edge.b] else edge.reversed() for edge in value._edges())
+    edges = (edge if rank[edge.a] < rank[edge.b] else edge.reversed() for edge in value.marked_edges())
     return Picture(
         [Label(str(vertex), latex_label(vertex)) for vertex in value.vertices],
         [Arrow(at[a], at_a, at_b, at[b], colours[at_a]) for a, at_a, at_b, b in edges],

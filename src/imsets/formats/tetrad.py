@@ -65,5 +65,5 @@ def write(graph: Graph) -> str:
                 "relabel it, or use another format"
             )
     left, right = {Mark.TAIL: "-", Mark.ARROW: "<", Mark.CIRCLE: "o"}, {Mark.ARROW: ">", Mark.CIRCLE: "o"}
-    edges = (f"{i}. {e.a} {left[e.at_a]}-{right[e.at_b]} {e.b}\n" for i, e in enumerate(graph._edges(), 1))
+    edges = (f"{i}. {e.a} {left[e.at_a]}-{right[e.at_b]} {e.b}\n" for i, e in enumerate(graph.marked_edges(), 1))
     return "Graph Nodes:\n{}\n\nGraph Edges:\n{}".format(";".join(map(str, graph.vertices)), "".join(edges))

@@ -25,7 +25,7 @@ def distinguishing_statement(first: BitGraph, ground: Ground, second: BitGraph, 
         for holder, lacker in ((two, one), (one, two)):
             for suspect in suspects(holder, lacker):
                 if not lacker.is_parametrizing(suspect):
-                    return CI._of(ground, *_separation_constraining(lacker, suspect))
+                    return CI.from_bits(ground, *_separation_constraining(lacker, suspect))
     return None
 
 

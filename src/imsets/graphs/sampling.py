@@ -11,10 +11,10 @@ from numbers import Real
 from imsets.algebra.imset import as_integer
 from imsets.algebra.labels import Ground
 from imsets.bits.graph import BitGraph
-from imsets.bits.limits import require_items, require_vertices
 from imsets.bits.sets import members
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
+from imsets.runtime.limits import require_items, require_vertices
 
 Seed = int | random.Random | None
 
@@ -54,7 +54,7 @@ def random_admg(n: int, *, degree: float = 3, directed: float = 0.5, seed: Seed 
         return [(order[k - math.comb(b, 2)], order[b]) for k, b in numbered]
 
     arrows = sum(source.random() < directed for _ in range(edges))
-    return ADMG._of(Ground(range(1, n + 1)), pairs(arrows), pairs(edges - arrows))
+    return ADMG.from_bits(Ground(range(1, n + 1)), pairs(arrows), pairs(edges - arrows))
 
 
 def random_dag(n: int, *, degree: float = 3, seed: Seed = None) -> ADMG:
@@ -86,11 +86,11 @@ def random_simple_mag(n: int, *, degree: float = 3, directed: float = 0.5, seed:
 
 def simple_part(graph: ADMG) -> ADMG:
     """Keep each bidirected edge in turn unless it makes a head of three, and project. A simple MAG stays as it is."""
-    bits = BitGraph(graph._bits.n, graph._bits.directed, ())
+    bits = BitGraph(graph.bits.n, graph.bits.directed, ())
     kept, earlier = [], 0
     for last in bits.order:
         earlier |= 1 << last
-        for other in members(graph._bits.siblings[last] & earlier):
+        for other in members(graph.bits.siblings[last] & earlier):
             before = bits.siblings[last], bits.siblings[other]
             bits.siblings[last] |= 1 << other
             bits.siblings[other] |= 1 << last
@@ -98,4 +98,4 @@ def simple_part(graph: ADMG) -> ADMG:
                 bits.siblings[last], bits.siblings[other] = before
             else:
                 kept.append((other, last))
-    return ADMG._of(graph._ground, bits.directed, kept).to_mag()
+    return ADMG.from_bits(graph.ground, bits.directed, kept).to_mag()

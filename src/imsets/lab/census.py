@@ -11,14 +11,14 @@ import attrs
 
 from imsets.bits.skeletons import MAX_VERTICES
 from imsets.errors import InputError, LimitError
-from imsets.formats.certificates import save_certificate
-from imsets.formats.files import PathLike
-from imsets.graphs.admg import ADMG
+from imsets.export.certificates import save_certificate
+from imsets.graphs.values import ADMG
 from imsets.lab.enumeration import MAX_PLAIN_VERTICES, all_skeletons, graph_of, require_size
-from imsets.lab.pool import count_jobs, run_tasks
 from imsets.lab.shards import Shard, ShardFolder, make_folder, run_shard
 from imsets.markov.certificates import Category, Verdict
 from imsets.markov.classify import classify
+from imsets.runtime.files import PathLike
+from imsets.runtime.pool import count_jobs, run_tasks
 
 # Up to here, one process has finished before others could start.
 MAX_QUICK_VERTICES = 6

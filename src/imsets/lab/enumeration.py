@@ -7,11 +7,11 @@ from math import comb
 
 from imsets.algebra.labels import Ground
 from imsets.bits import orientations
-from imsets.bits.limits import require_vertices
 from imsets.bits.sets import members
 from imsets.bits.skeletons import MAX_VERTICES, Permutation, automorphisms, pair, relabel, skeletons
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
+from imsets.runtime.limits import require_vertices
 
 # Up to here, plain Python has finished before a compiler could start.
 MAX_PLAIN_VERTICES = 5
@@ -35,7 +35,7 @@ def _ground(n: int) -> Ground:
 
 def graph_of(skeleton: int, arrows: int, n: int) -> ADMG:
     """Unpack a skeleton and its directed edges. The other edges are bidirected."""
-    return ADMG._of(_ground(n), *orientations.edges_of(skeleton, arrows, n))
+    return ADMG.from_bits(_ground(n), *orientations.edges_of(skeleton, arrows, n))
 
 
 def _distinct(relations: Iterable[int], symmetries: Sequence[Permutation]) -> Iterator[int]:
@@ -127,4 +127,4 @@ def _admgs(n: int) -> Iterator[ADMG]:
                 dags.append((orientations.edges_of(skeleton, arrows, n)[0], symmetries))
         for directed, symmetries in reversed(dags):
             for arcs in _distinct(map(sum, combinations(pairs, edges - len(directed))), symmetries):
-                yield ADMG._of(_ground(n), directed, [divmod(bit, 8) for bit in members(arcs)])
+                yield ADMG.from_bits(_ground(n), directed, [divmod(bit, 8) for bit in members(arcs)])

@@ -21,7 +21,7 @@ from imsets.algebra.labels import Vertex
 from imsets.algebra.semigraphoid import semigraphoid_closure
 from imsets.algebra.statement import CI, semi_elementary
 from imsets.cone.questions import independence_model, is_structural
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 from imsets.markov.certificates import Category
 from imsets.markov.classify import classify
 from imsets.markov.decomposition import decompose

@@ -13,10 +13,10 @@ from imsets.bits import orientations
 from imsets.bits.sets import components
 from imsets.bits.skeletons import unpack
 from imsets.errors import InputError
-from imsets.formats.files import PathLike, read_text, write_file
 from imsets.lab.categories import failures_among
 from imsets.lab.enumeration import classes_on
 from imsets.markov.certificates import Category
+from imsets.runtime.files import PathLike, read_text, write_file
 
 FORMAT, VERSION = "imsets census", 1
 

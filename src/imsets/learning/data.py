@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from imsets.algebra.imset import as_integer
 from imsets.algebra.labels import Ground, Vertex, preview, spell
-from imsets.bits.limits import require_vertices
 from imsets.bits.sets import members
 from imsets.errors import InputError
+from imsets.runtime.limits import require_vertices
 
 MAX_VARIABLES = 1000
 SINGULAR = 1e-9
@@ -70,7 +70,7 @@ class Covariance:
     matrix: Floats
     rows: int
     vertices: tuple[Vertex, ...]
-    _ground: Ground
+    ground: Ground
     _correlation: Floats
     _entropies: dict[int, float]
 
@@ -155,7 +155,7 @@ class Distribution:
 
     rows: int | None
     vertices: tuple[Vertex, ...]
-    _ground: Ground
+    ground: Ground
     _levels: tuple[tuple[Any, ...], ...]
     """The values of each variable."""
     _cells: Integers

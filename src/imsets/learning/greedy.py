@@ -15,12 +15,12 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from imsets.bits.graph import BitGraph
-from imsets.bits.limits import require_vertices
 from imsets.bits.pag import BitPAG, discriminating, mag_edges, orient_circles_at, pag_of
 from imsets.bits.sets import image, mask_of, members
 from imsets.learning.information import interaction
 from imsets.learning.problem import WORTH_TRYING, Problem, Report
 from imsets.learning.scoring import head_score, rows_of, score_of
+from imsets.runtime.limits import require_vertices
 
 MAX_GREEDY_VARIABLES = 100
 MAX_BRANCHES = 4096

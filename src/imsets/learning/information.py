@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from imsets.algebra.labels import Vertex, as_vertices
-from imsets.bits.limits import require_items
 from imsets.bits.sets import members, subsets
 from imsets.learning.data import Covariance, Data, Distribution, Floats, cell_numbers
 from imsets.learning.table import Kind, prepare
+from imsets.runtime.limits import require_items
 
 SetFunction = Callable[[Iterable[Vertex]], float]
 
@@ -24,7 +24,7 @@ MAX_ENTROPIES = 2**18
 
 def _on_labels(data: Data, function: Callable[[int], float]) -> SetFunction:
     cached = cache(function)
-    return lambda vertices: cached(data._ground.mask(as_vertices(vertices)))
+    return lambda vertices: cached(data.ground.mask(as_vertices(vertices)))
 
 
 def interaction(data: Data, head: int, tail: int = 0) -> float:

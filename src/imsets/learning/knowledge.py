@@ -16,7 +16,7 @@ from imsets.bits.pag import BitPAG, orient_circles_at, orient_discriminated, ori
 from imsets.bits.sets import mask_of, members
 from imsets.errors import InputError
 from imsets.graphs import reasons
-from imsets.graphs.admg import Pair, as_pairs
+from imsets.graphs.mixed import Pair, as_pairs
 from imsets.learning.table import find
 
 _GRAMMAR = rf"""

@@ -8,15 +8,14 @@ from numbers import Real
 from typing import Any
 
 from imsets.bits.graph import BitGraph
-from imsets.bits.limits import require_items
 from imsets.bits.models import imset_of
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG, as_admg
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_admg
 from imsets.learning.data import Data
 from imsets.learning.information import MAX_ENTROPIES, interaction
 from imsets.learning.table import Kind, prepare
 from imsets.markov.properties import refined_triples
+from imsets.runtime.limits import require_items
 
 
 def as_amount(value: object, what: str) -> float:
@@ -70,4 +69,4 @@ def score(
     graph = graph.to_mag() if isinstance(graph, PAG) else as_admg(graph)
     same = getattr(data, "vertices", None) == graph.vertices
     checked = prepare(data, None if same else graph.vertices, kind).data
-    return score_of(graph._bits, checked, as_amount(penalty, "penalty"), refined)
+    return score_of(graph.bits, checked, as_amount(penalty, "penalty"), refined)

@@ -12,10 +12,9 @@ import numpy as np
 from imsets.algebra.labels import Ground, Vertex, as_vertices, preview, spell
 from imsets.bits.graph import BitGraph
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG
 from imsets.graphs.notation import Edge, Mark
-from imsets.graphs.pag import PAG
 from imsets.graphs.sampling import as_count
+from imsets.graphs.values import ADMG, PAG
 from imsets.learning.data import Covariance, Data, Distribution
 from imsets.learning.greedy import greedy
 from imsets.learning.knowledge import Constraints, Knowledge
@@ -66,17 +65,17 @@ def _settled(pag: PAG, mag: BitGraph, known: Constraints) -> tuple[str, ...]:
     marks = known.marks(mag)
 
     def mark(v: Vertex, other: Vertex) -> Mark:
-        a, b = pag._ground.position[v], pag._ground.position[other]
+        a, b = pag.ground.position[v], pag.ground.position[other]
         return Mark.CIRCLE if marks.circles[a] >> b & 1 else Mark.ARROW if marks.into[a] >> b & 1 else Mark.TAIL
 
-    edges = {e: Edge(e.a, mark(e.a, e.b), mark(e.b, e.a), e.b) for e in pag._edges()}
+    edges = {e: Edge(e.a, mark(e.a, e.b), mark(e.b, e.a), e.b) for e in pag.marked_edges()}
     return tuple(str(new if new.at_b is Mark.ARROW else new.reversed()) for old, new in edges.items() if new != old)
 
 
 def _stability(found: PAG, resampled: list[PAG]) -> tuple[Stability, ...]:
     def by_pair(pag: PAG) -> dict[tuple[int, int], Edge]:
-        at = pag._ground.position
-        edges = (edge if at[edge.a] < at[edge.b] else edge.reversed() for edge in pag._edges())
+        at = pag.ground.position
+        edges = (edge if at[edge.a] < at[edge.b] else edge.reversed() for edge in pag.marked_edges())
         return {(at[edge.a], at[edge.b]): edge for edge in edges}
 
     result, others, count = by_pair(found), list(map(by_pair, resampled)), len(resampled)
@@ -176,7 +175,7 @@ def learn(
         data = data if isinstance(data, Data) else as_table(data)
         columns = _remaining(data.vertices, columns, exclude)
     sample = prepare(data, columns, kind)
-    ground, rows = sample.data._ground, rows_of(sample.data)
+    ground, rows = sample.data.ground, rows_of(sample.data)
     if isinstance(sample.data, Distribution):
         require_informative(sample.data)
     elif bootstrap and sample.centred is None:
@@ -191,17 +190,17 @@ def learn(
 
         mag = _search(Problem(data, known, penalty, largest, bool(guard)), method, random, effort, t, report)
         report(1)
-        return ADMG._of(ground, mag.directed, mag.bidirected)
+        return ADMG.from_bits(ground, mag.directed, mag.bidirected)
 
     with _shown(progress) as show:
         mag = search(sample.data, 0, show)
         resampled = [search(sample.resample(random), done + 1, show).to_pag() for done in range(bootstrap)]
-    pag = PAG._of_mag(ground, mag._bits)
+    pag = PAG.from_mag_bits(ground, mag.bits)
     return Result(
-        *(pag, mag, score_of(mag._bits, sample.data, penalty), penalty),
+        *(pag, mag, score_of(mag.bits, sample.data, penalty), penalty),
         "gaussian" if isinstance(sample.data, Covariance) else "discrete",
         rows,
-        _settled(pag, mag._bits, known) if knowledge else (),
+        _settled(pag, mag.bits, known) if knowledge else (),
         _stability(pag, resampled) if bootstrap else (),
     )
 

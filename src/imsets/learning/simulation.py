@@ -4,9 +4,8 @@ import attrs
 import numpy as np
 
 from imsets.errors import GraphError, InputError
-from imsets.graphs.admg import ADMG, as_admg
-from imsets.graphs.pag import PAG
 from imsets.graphs.sampling import as_count, random_admg
+from imsets.graphs.values import ADMG, PAG, as_admg
 from imsets.learning.data import Covariance, Floats, ground_of
 
 
@@ -45,7 +44,7 @@ def simulate(
     mag = as_admg(graph).to_mag()
     n = len(ground_of(mag.vertices, len(mag.vertices)))
     weights, errors = np.zeros((n, n)), np.zeros((n, n))
-    for matrix, edges in ((weights, mag._bits.directed), (errors, mag._bits.bidirected)):
+    for matrix, edges in ((weights, mag.bits.directed), (errors, mag.bits.bidirected)):
         for a, b in edges:
             matrix[b, a] = random.uniform(0.1, 1) * random.choice([-1, 1])
     errors += errors.T
@@ -69,6 +68,6 @@ def mark_errors(found: PAG, truth: PAG) -> int:
     if set(found.vertices) != set(truth.vertices):
         raise GraphError("the two PAGs must have the same vertices")
     first, second = (
-        {(e.a, e.b): e.at_b for edge in pag._edges() for e in (edge, edge.reversed())} for pag in (found, truth)
+        {(e.a, e.b): e.at_b for edge in pag.marked_edges() for e in (edge, edge.reversed())} for pag in (found, truth)
     )
     return sum(first.get(pair) != second.get(pair) for pair in {*first, *second})

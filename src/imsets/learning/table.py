@@ -208,11 +208,11 @@ class Sample:
         data = self.data
         if isinstance(data, Distribution):
             counts = random.multinomial(data.rows or 0, data._weights / data._weights.sum())
-            return Distribution._of(data._ground, data._levels, data._cells, counts)
+            return Distribution._of(data.ground, data._levels, data._cells, counts)
         assert self.centred is not None
         counts = np.bincount(random.integers(data.rows, size=data.rows), minlength=data.rows)
         try:
-            return covariance_of(self.centred, data._ground, counts)
+            return covariance_of(self.centred, data.ground, counts)
         except InputError as error:
             raise InputError(f"there are too few distinct rows for a bootstrap: in one resample, {error}") from None
 

@@ -21,7 +21,7 @@ from imsets.cone.certificates import (
     require_kind,
 )
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 from imsets.markov.properties import refined_markov_property
 from imsets.markov.standard import standard_imset
 
@@ -103,8 +103,8 @@ class Verdict(Certificate):
         proof.verify()
         match self.category, proof:
             case Category.I, Structural():
-                closure = proof._closure(graph._ground)
-                require(closure == graph._bits.separations, "the closure of the terms is not the graph's model")
+                closure = proof._closure(graph.ground)
+                require(closure == graph.bits.separations, "the closure of the terms is not the graph's model")
             case Category.I, RefinedSum():
                 # Graphs on the same vertices with the same standard imset have the same m-separations.
                 require(set(proof.graph.vertices) == set(graph.vertices), "the two graphs have different vertices")
@@ -167,7 +167,7 @@ class Comparison(Certificate):
                 require(proof.graph == graph, "the verdict is about another graph")
             case Model():
                 require(set(proof.imset.vertices) == set(graph.vertices), "the imset is on other vertices")
-                closure = proof.structural._closure(graph._ground)
-                require(closure == graph._bits.separations, "the imset's model is not the graph's")
+                closure = proof.structural._closure(graph.ground)
+                require(closure == graph.bits.separations, "the imset's model is not the graph's")
             case Represents() | NotRepresented():
                 require(_separated(graph, proof.statement) != proof.holds, "the graph agrees on the statement")

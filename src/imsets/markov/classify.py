@@ -11,19 +11,18 @@ from typing import NamedTuple
 from imsets.algebra.imset import Imset
 from imsets.algebra.statement import CI, Term
 from imsets.bits import families, models
-from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import NotRepresented, NotStructural, Structural, Witness
 from imsets.cone.face import COVER_BUDGET, Position, Sum
 from imsets.cone.questions import checked
 from imsets.errors import CertificateError
-from imsets.graphs.admg import ADMG, as_member
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.certificates import Category, RefinedSum, Verdict
 from imsets.markov.margins import witness_in_margin
 from imsets.markov.pieces import Piece, split
 from imsets.markov.properties import refined_imset, refined_markov_property
 from imsets.markov.standard import standard_imset, with_fewer_heads
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 
 _TAKEN_WHOLE = 9
 _QUICK_PIECE = 10
@@ -49,10 +48,10 @@ def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
 
 
 def _by_cover(graph: ADMG) -> Verdict | None:
-    bits, ground = graph._bits, graph._ground
+    bits, ground = graph.bits, graph.ground
     has = families.containing(bits.n)
     cover = families.exact_cover(bits.missing, bits.separations, has, COVER_BUDGET) if bits.missing else []
-    terms = [Term(1, CI._of(ground, *models.triple_of(statement))) for statement in reversed(cover)]
+    terms = [Term(1, CI.from_bits(ground, *models.triple_of(statement))) for statement in reversed(cover)]
     try:
         return checked(Verdict(graph, Category.I, Structural(standard_imset(graph), 1, terms)))
     except CertificateError:  # the check is also the test of whether this cover is enough
@@ -62,7 +61,7 @@ def _by_cover(graph: ADMG) -> Verdict | None:
 def smallest_difference(graph: ADMG, model: list[int], other: list[int]) -> CI | None:
     """Return a statement on as few vertices as possible that is in one model and not in the other."""
     extra = models.statements_in(models.difference(model, other), len(graph.vertices))
-    return CI._of(graph._ground, *models.triple_of(min(extra, key=lambda t: t[2].bit_count()))) if extra else None
+    return CI.from_bits(graph.ground, *models.triple_of(min(extra, key=lambda t: t[2].bit_count()))) if extra else None
 
 
 class _Outcome(NamedTuple):
@@ -76,14 +75,14 @@ class _Outcome(NamedTuple):
     @classmethod
     def of(cls, imset: Imset, graph: ADMG, deadline: Deadline) -> "_Outcome":
         position = Position(Blocks.singletons(imset), deadline)
-        found = position.locate(graph._bits.separations)
+        found = position.locate(graph.bits.separations)
         if isinstance(found, Witness):
             return cls(position, None, found)
-        wider, witness = position.widen(found, graph._bits.separations)
+        wider, witness = position.widen(found, graph.bits.separations)
         if witness is None:
             return cls(position, wider, None)
         represented = models.closure(wider.weights, position.n)
-        return cls(position, found, witness, smallest_difference(graph, graph._bits.separations, represented))
+        return cls(position, found, witness, smallest_difference(graph, graph.bits.separations, represented))
 
     def summands(self, refining: ADMG | None) -> tuple[int, list[Term]]:
         """Return a multiplier and a sum. Given a graph in category (i), the sum lists its refined property."""
@@ -120,7 +119,7 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> Verdict | None:
         if own == refined_imset(piece.graph):
             continue
         if len(own.vertices) > _QUICK_PIECE:
-            around = [graph._ground.position[vertex] for vertex in own.vertices]
+            around = [graph.ground.position[vertex] for vertex in own.vertices]
             if witness := witness_in_margin(graph, around, deadline):
                 return Verdict(graph, Category.III, NotStructural(imset, witness))
         advice = "try an ancestral subgraph, since a failure there is a failure of the whole"

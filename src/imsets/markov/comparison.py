@@ -2,15 +2,14 @@
 
 from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.labels import spell_set
-from imsets.bits.limits import Deadline
 from imsets.cone.certificates import NotRepresented, NotStructural
 from imsets.cone.questions import certify_model, certify_represents, checked
 from imsets.errors import GraphError
-from imsets.graphs.admg import ADMG, as_member
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.certificates import Comparison
 from imsets.markov.classify import classify, smallest_difference
 from imsets.markov.standard import standard_imset
+from imsets.runtime.limits import Deadline
 
 
 def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> Comparison:
@@ -27,7 +26,7 @@ def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float 
     model = certify_model(own, time_limit=time_limit)
     if isinstance(model, NotStructural):
         return checked(Comparison(graph, model))
-    represented, separations = model.structural._closure(graph._ground), graph._bits.separations
+    represented, separations = model.structural._closure(graph.ground), graph.bits.separations
     if lost := smallest_difference(graph, separations, represented):
         return checked(Comparison(graph, NotRepresented(model.structural, lost, model.witness)))
     if false := smallest_difference(graph, represented, separations):

@@ -13,11 +13,12 @@ import attrs
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex, as_set, as_vertex, spell, spell_set
 from imsets.algebra.statement import CI, Term, latex_sum, spell_sum
-from imsets.bits.limits import require_items
 from imsets.bits.models import imset_of
 from imsets.bits.sets import subsets
-from imsets.graphs.admg import ADMG, Head
+from imsets.graphs.mixed import Head
+from imsets.graphs.values import ADMG
 from imsets.markov.properties import local_heads, positions
+from imsets.runtime.limits import require_items
 
 
 @attrs.frozen
@@ -51,7 +52,9 @@ class Decomposition:
     def imset(self) -> Imset:
         """Return the sum of the terms."""
         ground = Ground(self.vertices)
-        return Imset._of(ground, imset_of((term.coefficient, term.statement._on(ground)) for term in self.terms))
+        return Imset.from_bits(
+            ground, imset_of((term.coefficient, term.statement.to_bits(ground)) for term in self.terms)
+        )
 
     def simplify(self) -> "Decomposition":
         """Collect equal statements, and drop those that cancel. Each keeps the first origin that has its sign."""
@@ -100,7 +103,7 @@ def decompose(graph: ADMG, order: Iterable[Vertex] | None = None) -> Decompositi
     >>> print(decompose(ADMG.parse("1 -> 2 -> 4, 2 <-> 3 <-> 4")))
     u⟨3 ⊥ 1⟩ + u⟨4 ⊥ 1 | 2⟩
     """
-    sequence, bits, ground = positions(graph, order), graph._bits, graph._ground
+    sequence, bits, ground = positions(graph, order), graph.bits, graph.ground
     found = list(local_heads(bits, sequence))
     count = sum(1 << local.head.bit_count() - 1 for local in found)
     require_items(count, "terms to try", "standard_imset() gives their sum, and refined_markov_property() the model")
@@ -114,7 +117,7 @@ def decompose(graph: ADMG, order: Iterable[Vertex] | None = None) -> Decompositi
             summands.append((1 if k.bit_count() % 2 else -1, triple, k))
         origin = ground.vertices[local.last], Head(ground.labels(local.head), ground.labels(local.tail))
         terms += [
-            DecompositionTerm(sign, CI._of(ground, *triple), *origin, ground.labels(k))
+            DecompositionTerm(sign, CI.from_bits(ground, *triple), *origin, ground.labels(k))
             for sign, triple, k in summands
             if triple[1]
         ]

@@ -12,7 +12,7 @@ from imsets.algebra.statement import CI, as_statement
 from imsets.bits.models import Triple
 from imsets.bits.sets import components, image
 from imsets.errors import GraphError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 from imsets.markov.properties import LocalHead, local_heads, positions, refined_markov_property
 
 Lemma = Iterator["Lemma"]
@@ -31,8 +31,8 @@ def derive_separation(graph: ADMG, statement: CI, order: Iterable[Vertex] | None
     4. 4 ⊥ 1 | 2      decomposition of 3
     """
     sequence = positions(graph, order)
-    goal = as_statement(statement)._on(graph._ground, GraphError)
-    if not graph._bits.m_separated(*goal):
+    goal = as_statement(statement).to_bits(graph.ground, GraphError)
+    if not graph.bits.m_separated(*goal):
         return None
     prover = _Prover(graph, sequence)
     stack = [prover.separation(goal)]
@@ -46,9 +46,9 @@ def derive_separation(graph: ADMG, statement: CI, order: Iterable[Vertex] | None
 
 class _Prover:
     def __init__(self, graph: ADMG, order: list[int]) -> None:
-        self.graph, self.order = graph._bits, order
+        self.graph, self.order = graph.bits, order
         self.heads = {local.head: local for local in local_heads(self.graph, order)}
-        self.proof = Proof(graph._ground, refined_markov_property(graph, [graph.vertices[v] for v in order]))
+        self.proof = Proof(graph.ground, refined_markov_property(graph, [graph.vertices[v] for v in order]))
 
     def separation(self, goal: Triple) -> Lemma:
         """Derive an m-separation: widen it to X ⊥ Y | Z on all of its ancestors, and add those one at a time."""

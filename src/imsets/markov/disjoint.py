@@ -13,18 +13,17 @@ from imsets.algebra.labels import Vertex
 from imsets.algebra.statement import CI
 from imsets.bits import families, models
 from imsets.bits.graph import BitGraph
-from imsets.bits.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import maximal, members
 from imsets.cone.certificates import Structural
 from imsets.errors import LimitError, UndecidedError
-from imsets.graphs.admg import ADMG, as_member
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.certificates import Category, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.pieces import split
 from imsets.markov.properties import refined_markov_property, refined_triples
 from imsets.markov.standard import with_fewer_heads
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_vertices
 
 _TAKEN_WHOLE = 7
 _GREEDY_STEPS = 200
@@ -46,7 +45,7 @@ def disjoint_markov_property(graph: ADMG | PAG, *, time_limit: float | None = No
     """
     graph, deadline = as_member(graph), Deadline(time_limit)
     with suppress(LimitError):  # an equivalent graph may have few enough heads
-        if not _overlaps(graph._bits):
+        if not _overlaps(graph.bits):
             return refined_markov_property(graph)
     if len(graph.vertices) <= _TAKEN_WHOLE:
         return _search(graph, deadline)
@@ -70,7 +69,7 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> tuple[CI, ...] 
     solved: set[Vertex] = set()
     found: list[CI] = []
     for part, entry in sorted(pieces, key=lambda piece: len(piece.graph.vertices)):
-        if not _overlaps(part._bits):
+        if not _overlaps(part.bits):
             continue
         if len(part.vertices) > _TAKEN_WHOLE and _has_small_obstacle(graph, entry.left, deadline):
             return None
@@ -84,16 +83,16 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> tuple[CI, ...] 
 
 def _has_small_obstacle(graph: ADMG, block: Iterable[Vertex], deadline: Deadline) -> bool:
     """Say whether the ancestors of some head in the block make a small graph with no disjoint property."""
-    bits, inside = graph._bits, graph._mask(block)
+    bits, inside = graph.bits, graph.mask(block)
     scopes = (bits.ancestors(head) for heads in bits.heads(bits.order) for head, _, _ in heads if head & inside)
     small = maximal(scope for scope in scopes if scope.bit_count() <= _TAKEN_WHOLE)[:_OBSTACLES_TRIED]
-    parts = (graph.subgraph(graph._ground.ordered(scope)) for scope in small)
-    return any(_overlaps(part._bits) and _search(part, deadline) is None for part in parts)
+    parts = (graph.subgraph(graph.ground.ordered(scope)) for scope in small)
+    return any(_overlaps(part.bits) and _search(part, deadline) is None for part in parts)
 
 
 def _search(graph: ADMG, deadline: Deadline) -> tuple[CI, ...] | None:
     """Try a greedy cover, a short search, and the verdict, before a search that runs to its end."""
-    bits = graph._bits
+    bits = graph.bits
     advice = "refined_markov_property() gives the whole model with overlaps"
     require_vertices(bits.n, MAX_CONE_VERTICES, "a part of a graph that needs a search", advice)
     deadline.check()
@@ -106,10 +105,10 @@ def _search(graph: ADMG, deadline: Deadline) -> tuple[CI, ...] | None:
         if verdict.category is not Category.I:
             return None
         if isinstance(proof := verdict.certificate, Structural) and proof.multiplier == 1:
-            cover = [link for term in proof.terms for link in models.chain(*term.statement._on(graph._ground))]
+            cover = [link for term in proof.terms for link in models.chain(*term.statement.to_bits(graph.ground))]
         else:
             cover = _generating_cover(bits, deadline, math.inf)
-    return tuple(CI._of(graph._ground, *triple) for triple in _merged(cover)) if cover else None
+    return tuple(CI.from_bits(graph.ground, *triple) for triple in _merged(cover)) if cover else None
 
 
 def _verdict(graph: ADMG, deadline: Deadline) -> Verdict:

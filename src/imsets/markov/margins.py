@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground
 from imsets.bits.graph import BitGraph
-from imsets.bits.limits import Deadline
 from imsets.bits.sets import image, mask_of, members
 from imsets.bits.transforms import invert_family
 from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import Witness
 from imsets.cone.face import Position
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
+from imsets.runtime.limits import Deadline
 
 _WINDOW = 8
 _STARTS = 16
@@ -19,13 +19,13 @@ _STARTS = 16
 
 def witness_in_margin(graph: ADMG, around: list[int], deadline: Deadline) -> Witness | None:
     """Look near some vertices for a witness that u_G is not structural. None proves nothing."""
-    bits = graph._bits
+    bits = graph.bits
     for window in dict.fromkeys(_windows(bits, around[-_STARTS:])):
         deadline.check()
         # The margin on W has the characteristic form c_G, restricted to the subsets of W.
         places = [1 << v for v in members(window)]
         missing = mask_of(s for s in range(1, 1 << len(places)) if not bits.is_parametrizing(image(places, s)))
-        margin = Imset._of(Ground(graph._ground.ordered(window)), invert_family(missing, len(places)))
+        margin = Imset.from_bits(Ground(graph.ground.ordered(window)), invert_family(missing, len(places)))
         if isinstance(found := Position(Blocks.singletons(margin), deadline).locate(), Witness):
             return found
     return None

@@ -14,7 +14,7 @@ from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI
 from imsets.bits.graph import BitGraph
 from imsets.bits.sets import components, image, mask_of, members, reach
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 
 
 class Piece(NamedTuple):
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
 
 def split(graph: ADMG, finely: bool) -> tuple[ADMG, list[Piece]]:
     """Return the graph with its vertices in an order in which each block is a run, and the blocks' pieces."""
-    order, blocks = _arrange(graph._bits, finely)
+    order, blocks = _arrange(graph.bits, finely)
     pieces = [_piece(graph, block, mask_of(order[: order.index(block[0])])) for block in blocks]
     return ADMG([graph.vertices[v] for v in order], graph.directed, graph.bidirected), pieces
 
@@ -68,11 +68,11 @@ def _strong_blocks(graph: BitGraph, within: int) -> list[int]:
 
 
 def _piece(graph: ADMG, block: list[int], earlier: int) -> Piece:
-    bits, inside = graph._bits, mask_of(block)
+    bits, inside = graph.bits, mask_of(block)
     parents = image(bits.parents, inside) & ~inside
     new = {old: position for position, old in enumerate(members(parents) + block)}
     directed = [(new[a], new[b]) for b in block for a in members(bits.parents[b])]
     directed += combinations(range(parents.bit_count()), 2)
     bidirected = [(new[a], new[b]) for b in block for a in members(bits.siblings[b] & inside)]
-    local = ADMG._of(Ground([graph.vertices[v] for v in new]), directed, bidirected)
-    return Piece(local, CI._of(graph._ground, inside, earlier ^ parents, parents))
+    local = ADMG.from_bits(Ground([graph.vertices[v] for v in new]), directed, bidirected)
+    return Piece(local, CI.from_bits(graph.ground, inside, earlier ^ parents, parents))

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 import attrs
 
 from imsets.algebra.labels import Vertex, spell, spell_set
-from imsets.bits.limits import require_items
 from imsets.bits.sets import members
-from imsets.graphs.admg import ADMG, Head
+from imsets.graphs.mixed import Head
+from imsets.graphs.values import ADMG
 from imsets.markov.properties import local_heads, positions
+from imsets.runtime.limits import require_items
 
 if TYPE_CHECKING:
     import networkx
@@ -88,7 +89,7 @@ def power_dag(graph: ADMG, order: Iterable[Vertex] | None = None, refined: bool 
     {1,3} -> {3} (marginalising 1, refined)
     {2,3} -> {3} (marginalising 2)
     """
-    sequence, bits, ground = positions(graph, order), graph._bits, graph._ground
+    sequence, bits, ground = positions(graph, order), graph.bits, graph.ground
     found = list(local_heads(bits, sequence))
     kept = [
         (local.source(bits)[0], local.marginalised, local.head) for local in found if local.marginalised is not None

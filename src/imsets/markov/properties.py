@@ -12,29 +12,29 @@ from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex, spell, spell_set
 from imsets.algebra.statement import CI
 from imsets.bits.graph import BitGraph
-from imsets.bits.limits import require_items
 from imsets.bits.models import Triple, imset_of
 from imsets.bits.sets import image, members
 from imsets.errors import GraphError
-from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.values import ADMG, as_admg
+from imsets.runtime.limits import require_items
 
 MAX_ANCESTRAL_SETS = 2**18
 
 
 def positions(graph: ADMG, order: Iterable[Vertex] | None) -> list[int]:
     """Check a topological order, and return it by position. None stands for the graph's own."""
-    bits = as_admg(graph)._bits
+    bits = as_admg(graph).bits
     if order is None:
         return bits.order
     if isinstance(order, set | frozenset):
         raise GraphError("an order must be a sequence of vertices, not a set")
     ranks = Ground(order)
-    if absent := bits.everything ^ graph._mask(ranks.vertices):
-        raise GraphError(f"the order leaves out {spell_set(graph._ground.ordered(absent))}")
+    if absent := bits.everything ^ graph.mask(ranks.vertices):
+        raise GraphError(f"the order leaves out {spell_set(graph.ground.ordered(absent))}")
     for a, b in graph.directed:
         if ranks.position[a] > ranks.position[b]:
             raise GraphError(f"the order is not topological: it goes against the edge {spell(a)} -> {spell(b)}")
-    return [graph._ground.position[vertex] for vertex in ranks.vertices]
+    return [graph.ground.position[vertex] for vertex in ranks.vertices]
 
 
 class LocalHead(NamedTuple):
@@ -81,7 +81,7 @@ def refined_triples(graph: BitGraph, order: list[int]) -> Iterator[Triple]:
 
 
 def _statements(graph: ADMG, triples: Iterable[Triple]) -> tuple[CI, ...]:
-    return tuple(CI._of(graph._ground, left, right, given) for left, right, given in triples if right)
+    return tuple(CI.from_bits(graph.ground, left, right, given) for left, right, given in triples if right)
 
 
 def ordered_markov_property(graph: ADMG, order: Iterable[Vertex] | None = None) -> tuple[CI, ...]:
@@ -90,7 +90,7 @@ def ordered_markov_property(graph: ADMG, order: Iterable[Vertex] | None = None) 
     >>> print(*ordered_markov_property(ADMG([1, 2, 3])), sep="; ")
     2 ⊥ 1; 3 ⊥ 1; 3 ⊥ 2; 3 ⊥ 1, 2
     """
-    sequence, bits = positions(graph, order), graph._bits
+    sequence, bits = positions(graph, order), graph.bits
     ancestral: list[tuple[int, int]] = []  # each set with its last vertex
     for last in sequence:
         parents, vertex = bits.parents[last], 1 << last
@@ -107,7 +107,7 @@ def reduced_markov_property(graph: ADMG, order: Iterable[Vertex] | None = None) 
     3 ⊥ 1 | 2; 4 ⊥ 1 | 2, 3; 4 ⊥ 1 | 2
     """
     sequence = positions(graph, order)
-    return _statements(graph, (local.statement(local.largest) for local in local_heads(graph._bits, sequence)))
+    return _statements(graph, (local.statement(local.largest) for local in local_heads(graph.bits, sequence)))
 
 
 def refined_markov_property(graph: ADMG, order: Iterable[Vertex] | None = None) -> tuple[CI, ...]:
@@ -117,7 +117,7 @@ def refined_markov_property(graph: ADMG, order: Iterable[Vertex] | None = None) 
     3 ⊥ 1 | 2; 4 ⊥ 1 | 2, 3
     """
     sequence = positions(graph, order)
-    return _statements(graph, refined_triples(graph._bits, sequence))
+    return _statements(graph, refined_triples(graph.bits, sequence))
 
 
 def refined_imset(graph: ADMG, order: Iterable[Vertex] | None = None) -> Imset:
@@ -127,4 +127,4 @@ def refined_imset(graph: ADMG, order: Iterable[Vertex] | None = None) -> Imset:
     δ∅ − δ{1} − δ{3} + δ{1,3}
     """
     sequence = positions(graph, order)
-    return Imset._of(graph._ground, imset_of((1, triple) for triple in refined_triples(graph._bits, sequence)))
+    return Imset.from_bits(graph.ground, imset_of((1, triple) for triple in refined_triples(graph.bits, sequence)))

@@ -3,8 +3,7 @@
 from imsets.algebra.imset import Imset
 from imsets.bits.transforms import expand, invert_family
 from imsets.errors import LimitError
-from imsets.graphs.admg import ADMG, as_member
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_member
 
 # Up to here, inverting all 2^n values at once beats listing the heads.
 _FEW_VERTICES = 10
@@ -26,7 +25,7 @@ def characteristic_imset(graph: ADMG | PAG) -> Imset:
     δ∅ + δ{1} + δ{2} + δ{3} + δ{1,3} + δ{2,3} + δ{1,2,3}
     """
     graph = as_member(graph)
-    return Imset._of(graph._ground, dict.fromkeys([0, *graph._parametrizing()], 1))
+    return Imset.from_bits(graph.ground, dict.fromkeys([0, *graph.parametrizing_masks()], 1))
 
 
 def standard_imset(graph: ADMG | PAG) -> Imset:
@@ -36,13 +35,13 @@ def standard_imset(graph: ADMG | PAG) -> Imset:
     δ∅ − δ{a} − δ{b} + δ{a,b}
     """
     graph = as_member(graph)
-    bits = graph._bits
+    bits = graph.bits
     if bits.n <= _FEW_VERTICES:
-        return Imset._of(graph._ground, invert_family(bits.missing, bits.n))
+        return Imset.from_bits(graph.ground, invert_family(bits.missing, bits.n))
     try:
         found = bits.heads(bits.order, limit=_FEW_HEADS + 4 * bits.n)
     except LimitError:  # a bidirected star has 2^n heads, and its class holds a DAG
-        plain = with_fewer_heads(graph)._bits
+        plain = with_fewer_heads(graph).bits
         found = plain.heads(plain.order)
     factors = [(head, tail, -1) for heads in found for head, tail, _ in heads]
-    return Imset._of(graph._ground, expand([(0, bits.everything, 1), (0, 0, -1), *factors], sign=-1))
+    return Imset.from_bits(graph.ground, expand([(0, bits.everything, 1), (0, 0, -1), *factors], sign=-1))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, latex_label, latex_set, signed_sum
 from imsets.algebra.statement import CI, Term, latex_sum
-from imsets.bits.limits import require_items
 from imsets.bits.transforms import expand
 from imsets.cone.certificates import (
     Certificate,
@@ -20,8 +19,9 @@ from imsets.cone.certificates import (
     Witness,
 )
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
+from imsets.runtime.limits import require_items
 
 MAX_DISPLAYED_TERMS = 2**13
 
@@ -171,12 +171,14 @@ def _witness(witness: Witness) -> Iterator[str]:
         values, rule = {whole ^ mask: value for mask, value in inverse.items()}, r"\sum_{S \subseteq A} y(S)"
     else:
         rule = rf"y(A \cap {latex_set(witness.vertices)})"
-    yield from (f"Let $m(A) = {rule}$, where", _display(f"y = {_imset(Imset._of(ground, values))}"))
+    yield from (f"Let $m(A) = {rule}$, where", _display(f"y = {_imset(Imset.from_bits(ground, values))}"))
     yield r"A finite check shows that $m$ is supermodular: $\langle m, v \rangle \geq 0$ for every elementary $v$."
 
 
 def _product(witness: Witness, imset: Imset, name: str) -> str:
-    products = ((value, witness.values[mask]) for mask, value in sorted(imset._on(Ground(witness.vertices)).items()))
+    products = (
+        (value, witness.values[mask]) for mask, value in sorted(imset.to_bits(Ground(witness.vertices)).items())
+    )
     terms = (
         (value, ("" if abs(value) == 1 else r" \cdot ") + (f"{m}" if m > 0 else f"({m})")) for value, m in products if m
     )

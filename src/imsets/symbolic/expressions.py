@@ -12,8 +12,8 @@ from sympy.printing.pretty.stringpict import prettyForm
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Vertex, as_vertex
-from imsets.bits.limits import require_vertices
 from imsets.errors import InputError
+from imsets.runtime.limits import require_vertices
 from imsets.symbolic.sets import (
     EMPTY,
     Apart,

@@ -18,9 +18,9 @@ import sympy
 from sympy.polys.matrices import DomainMatrix
 
 from imsets.algebra.labels import Vertex
-from imsets.bits.limits import require_items
 from imsets.bits.sets import members
 from imsets.errors import InputError, UndecidedError
+from imsets.runtime.limits import require_items
 from imsets.symbolic.expressions import Assumptions, Entropy, Expr, ImsetLike, coefficients, to_sympy
 from imsets.symbolic.sets import EMPTY, SetExpr, SetSymbol, Vertices, as_assumptions, evaluator, symbols_in
 from imsets.symbolic.venn import Venn, kinds

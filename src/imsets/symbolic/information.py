@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy
 
-from imsets.bits.limits import require_items
-from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.values import ADMG, as_admg
+from imsets.runtime.limits import require_items
 from imsets.symbolic.expressions import (
     Entropy,
     Expr,

@@ -6,8 +6,8 @@ import sympy
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex
-from imsets.bits.limits import require_items
 from imsets.bits.transforms import expand
+from imsets.runtime.limits import require_items
 from imsets.symbolic.expressions import Expr, ImsetLike, combination
 from imsets.symbolic.substitution import concrete_terms
 

@@ -6,9 +6,9 @@ from math import lcm
 
 import sympy
 
-from imsets.bits.limits import Deadline
 from imsets.cone.linear import Separator, add_multiple, simplex
 from imsets.errors import InputError, UndecidedError
+from imsets.runtime.limits import Deadline
 from imsets.symbolic.expressions import Assumptions, Expr, ImsetLike
 from imsets.symbolic.identity import Difference, is_rational_function
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from imsets.algebra.labels import Vertex, natural, spell
-from imsets.bits.limits import require_items
 from imsets.errors import InputError
+from imsets.runtime.limits import require_items
 from imsets.symbolic.sets import Assumption, Inside, Node, SetExpr, SetSymbol, Vertices, evaluator, symbols_in
 
 MAX_REGIONS = 2**20

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from imsets.algebra.labels import Vertex
 from imsets.bits.sets import members
 from imsets.errors import InputError
-from imsets.graphs.admg import ADMG, as_admg
-from imsets.graphs.pag import PAG
+from imsets.graphs.values import ADMG, PAG, as_admg
 from imsets.lab import enumeration
 from imsets.lab.conjectures.trial import Case, Takes
 
@@ -54,18 +53,18 @@ class Size(NamedTuple):
 def size_of(case: Case) -> Size:
     """Return the size of a case, or zero if it holds no graph."""
     sizes = [Size(len(g.vertices), len(g.directed) + len(g.bidirected)) for g in case if isinstance(g, ADMG)]
-    sizes += [Size(len(g.vertices), len(g._edges())) for g in case if isinstance(g, PAG)]
+    sizes += [Size(len(g.vertices), len(g.marked_edges())) for g in case if isinstance(g, PAG)]
     return max(sizes, default=Size(0, 0))
 
 
 def all_orders(graph: ADMG) -> Iterator[tuple[Vertex, ...]]:
     """Yield every topological order."""
-    stack: list[tuple[tuple[Vertex, ...], int]] = [((), graph._bits.everything)]
+    stack: list[tuple[tuple[Vertex, ...], int]] = [((), graph.bits.everything)]
     while stack:
         order, left = stack.pop()
         if not left:
             yield order
-        ready = [v for v in members(left) if not graph._bits.parents[v] & left]
+        ready = [v for v in members(left) if not graph.bits.parents[v] & left]
         stack += [((*order, graph.vertices[v]), left ^ 1 << v) for v in reversed(ready)]
 
 
@@ -86,9 +85,9 @@ def all_labellings(graph: ADMG) -> Iterator[ADMG]:
             swap = {v - 1: v, v: v - 1}
             directed, bidirected = (
                 [(swap.get(a, a), swap.get(b, b)) for a, b in edges]
-                for edges in (current._bits.directed, current._bits.bidirected)
+                for edges in (current.bits.directed, current.bits.bidirected)
             )
-            if (swapped := ADMG._of(graph._ground, directed, bidirected)) not in seen:
+            if (swapped := ADMG.from_bits(graph.ground, directed, bidirected)) not in seen:
                 seen.add(swapped)
                 found.append(swapped)
 

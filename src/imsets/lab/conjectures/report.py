@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from imsets.algebra.labels import printable, spell
-from imsets.graphs.admg import ADMG
+from imsets.graphs.values import ADMG
 from imsets.lab.conjectures.trial import Case, Outcome
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.database import InMemoryExampleDatabase
 
 from imsets import strategies
-from imsets.graphs.admg import ADMG, as_admg
+from imsets.graphs.values import ADMG, as_admg
 from imsets.lab.conjectures.cases import Family, cases_of, moved_onto
 from imsets.lab.conjectures.trial import Case, Takes
 

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from imsets.algebra.imset import as_integer
-from imsets.bits.limits import Deadline
 from imsets.errors import InputError
 from imsets.graphs.sampling import as_count
 from imsets.lab.conjectures.report import Coverage, Report
 from imsets.lab.conjectures.sources import Bounds, Group, Source, source_of
 from imsets.lab.conjectures.trial import Case, Claim, Outcome, Result, Takes, Trial, parameter_names, what_it_takes
-from imsets.lab.pool import count_jobs, run_tasks
+from imsets.runtime.limits import Deadline
+from imsets.runtime.pool import count_jobs, run_tasks
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

@@ -6,12 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from imsets.bits.limits import Deadline, require_vertices
 from imsets.bits.skeletons import MAX_VERTICES
 from imsets.errors import InputError
 from imsets.lab.conjectures.cases import Family, Size, cases_of, family_named, shrink, size_of
 from imsets.lab.conjectures.report import Extent
 from imsets.lab.conjectures.trial import Case, Takes
+from imsets.runtime.limits import Deadline, require_vertices
 
 USUAL_VERTICES = 8
 MAX_SAMPLED_VERTICES = 200

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from imsets.bits.native import check_signals
 from imsets.learning.kernel.state import MEMBER, Cells, State, inner, recall, remember
+from imsets.runtime.native import check_signals
 
 
 @inner

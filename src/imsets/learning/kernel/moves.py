@@ -9,7 +9,6 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from imsets.bits.native import check_signals, compile_cached, digest
 from imsets.learning.data import MAX_VARIABLES
 from imsets.learning.kernel.district import INVALID, district_key, gather
 from imsets.learning.kernel.entropy import conditional_entropy
@@ -33,6 +32,7 @@ from imsets.learning.kernel.state import (
     uniform,
 )
 from imsets.learning.problem import WORTH_TRYING
+from imsets.runtime.native import check_signals, compile_cached, digest
 
 MAX_SWEEPS = 20
 (START,) = constants(1)

@@ -1,0 +1,143 @@
+"""Markov properties with no overlap."""
+
+import math
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+
+from imsets import (
+    ADMG,
+    CI,
+    Imset,
+    InputError,
+    LimitError,
+    UndecidedError,
+    refined_markov_property,
+    standard_imset,
+    strategies,
+)
+from imsets.algebra.semigraphoid import derive, semigraphoid_closure
+from imsets.bits import models
+from imsets.markov import disjoint
+from imsets.markov.classify import classify
+from imsets.markov.disjoint import disjoint_markov_property
+from imsets.runtime.limits import Deadline
+from tests import literal, shared
+
+
+def cycle(vertices):
+    return list(zip(vertices, [*vertices[1:], vertices[0]], strict=True))
+
+
+def assert_disjoint_property(graph, statements):
+    assert all(t.left and t.right for t in statements)
+    assert Counter(s for t in statements for s in t.constrained_sets()) == Counter(graph.missing_sets())
+    assert semigraphoid_closure(statements) == graph.m_separations()
+
+
+def assert_right_answer(graph):
+    """A "none" on these small graphs is always explained by the category, which has its own certificate."""
+    statements = disjoint_markov_property(graph)
+    if statements is None:
+        assert classify(graph).category.value != "i"
+    else:
+        assert_disjoint_property(graph, statements)
+
+
+def all_covers(missing, intervals):
+    if not missing:
+        return [[]]
+    top = max(missing, key=lambda subset: (len(subset), sorted(subset)))
+    usable = [t for t, sets in intervals.items() if t.vertices == top and sets <= missing]
+    return [[t, *rest] for t in usable for rest in all_covers(missing - intervals[t], intervals)]
+
+
+@settings(max_examples=100)
+@given(strategies.admgs(min_vertices=4, max_vertices=9))
+def test_the_answer_is_right(graph):
+    assert_right_answer(graph)
+
+
+@settings(max_examples=60)
+@given(strategies.admgs(min_vertices=5, max_vertices=8))
+def test_each_route_gives_the_same_answer(graph):
+    exists = disjoint_markov_property(graph) is not None
+    answers = [disjoint._by_pieces(graph, Deadline(), finely) for finely in (True, False)]
+    if graph.missing_sets():
+        assert bool(disjoint._generating_cover(graph.bits, Deadline(), math.inf)) == exists
+        search = disjoint._generating_cover
+        with pytest.MonkeyPatch.context() as patch:  # leave it to the verdict, and to the unbounded search
+            patch.setattr(disjoint, "_GREEDY_STEPS", 0)
+            patch.setattr(disjoint, "_generating_cover", lambda g, d, steps: search(g, d, steps if steps > 1e9 else 0))
+            answers.append(disjoint._search(graph, Deadline()))
+    for statements in answers:
+        assert (statements is not None) == exists
+        if exists:
+            assert_disjoint_property(graph, statements)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        ADMG(bidirected=cycle(range(5))),
+        ADMG(directed=[(0, 5), (1, 5)], bidirected=cycle(range(5))),
+        ADMG(bidirected=[*cycle(range(5)), (5, 0), (5, 1), (5, 2)]),
+        ADMG(bidirected=[*cycle(range(6)), (0, 3)]),
+        ADMG(bidirected=cycle(range(6))),
+    ],
+)
+def test_a_failing_search_meets_the_closure_of_every_cover(graph, monkeypatch):
+    intervals = {t: t.constrained_sets() for t in literal.m_separations(graph)}
+    closures = {semigraphoid_closure(cover) for cover in all_covers(graph.missing_sets(), intervals)}
+    assert graph.m_separations() not in closures
+    assert disjoint_markov_property(graph) is None
+    met, closure = [], models.closure
+    monkeypatch.setattr(models, "closure", lambda cover, n: met.append(cover) or closure(cover, n))
+    assert disjoint._generating_cover(graph.bits, Deadline(), math.inf) == []
+    monkeypatch.undo()
+    found = {semigraphoid_closure(CI.from_bits(graph.ground, *models.triple_of(t)) for t in cover) for cover in met}
+    assert found <= closures
+    assert all(any(each <= other for other in found) for each in closures)
+
+
+def test_the_reference_graphs():
+    for case in shared.reference("verdicts.jsonl.gz")[::10]:
+        graph = shared.graph_of(case)
+        statements = disjoint_markov_property(graph)
+        assert (statements is not None) == (case["category"] == "i")
+        if statements is not None:
+            assert_disjoint_property(graph, statements)
+
+
+def test_a_graph_whose_refined_property_overlaps():
+    path = ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5")
+    assert Imset.sum(t.imset() for t in refined_markov_property(path)) != standard_imset(path)
+    statements = disjoint_markov_property(path)
+    assert_disjoint_property(path, statements)
+    assert all(derive(statements, t) for t in refined_markov_property(path))
+
+
+def test_large_graphs():
+    chain = [(v, v + 1) for v in range(199)]
+    assert disjoint_markov_property(ADMG(directed=chain)) == refined_markov_property(ADMG(directed=chain))
+    path = [(v, v + 1) for v in range(200, 204)]
+    graph = ADMG(directed=[*chain, *((199, v) for v in range(200, 205)), (204, 205)], bidirected=path)
+    statements = disjoint_markov_property(graph)
+    assert Imset.sum(t.imset() for t in statements) == standard_imset(graph)
+    assert all(graph.m_separated(t.left, t.right, t.given) for t in statements)
+    for link in (199, 200), (204, 0):  # a 5-cycle below the chain, and above it
+        assert disjoint_markov_property(ADMG(directed=[*chain, link], bidirected=[*path, (204, 200)])) is None
+    assert disjoint_markov_property(ADMG(bidirected=cycle(range(30)))) is None  # it holds the path on six vertices
+
+
+def test_bad_input_and_limits():
+    with pytest.raises(UndecidedError, match="undecided"):
+        disjoint_markov_property(ADMG(bidirected=cycle(range(6))), time_limit=0)
+    with pytest.raises(InputError, match="time_limit"):
+        disjoint_markov_property(ADMG([1]), time_limit=-1)
+    with pytest.raises(InputError, match="expected an ADMG"):
+        disjoint_markov_property("1 -> 2")
+    with pytest.raises(LimitError, match="16 vertices"):
+        disjoint_markov_property(ADMG(directed=[(f"p{i}", 0) for i in range(20)], bidirected=cycle(range(5))))
+    assert disjoint_markov_property(ADMG()) == disjoint_markov_property(ADMG.parse("a -> b")) == ()

@@ -1,0 +1,161 @@
+import itertools
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing
+
+import pytest
+
+from imsets import InputError, UndecidedError
+from imsets.lab import check
+from imsets.runtime.pool import run_tasks
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def is_running(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as file:
+            return file.read().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def eventually(condition, seconds=30):
+    end = time.monotonic() + seconds
+    while not condition() and time.monotonic() < end:
+        time.sleep(0.02)
+    return condition()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_each_task_comes_back_once_with_its_result(jobs):
+    offset = 3
+    found = list(run_tasks(lambda x: (x + offset, os.getpid()), [1, 1, *range(40)], jobs=jobs))
+    assert sorted((task, value) for task, (value, _) in found) == [(x, x + 3) for x in sorted([1, 1, *range(40)])]
+    assert {pid == os.getpid() for _, (_, pid) in found} == {jobs == 1}
+    assert list(run_tasks(abs, [], jobs=jobs)) == []
+
+
+@linux
+def test_tasks_are_taken_lazily_and_closing_kills_a_busy_worker():
+    endless = itertools.count()
+    with closing(run_tasks(lambda x: time.sleep(600 * (x > 0)) or os.getpid(), endless, jobs=2)) as results:
+        _, pid = next(results)
+        assert is_running(pid)
+    assert next(endless) <= 5
+    assert not is_running(pid)
+
+
+def test_an_exception_in_a_task_is_raised_in_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(run_tasks(lambda x: 1 / x, [2, 1, 0], jobs=2))
+
+
+def test_what_a_task_prints_does_not_reach_standard_output(capfd):
+    assert dict(run_tasks(print, ["noise"], jobs=2)) == {"noise": None}
+    assert tuple(capfd.readouterr()) == ("", "noise\n")
+
+
+def test_a_dead_worker_is_an_error_and_not_a_hang():
+    with pytest.raises(UndecidedError, match="worker process died"):
+        list(run_tasks(os._exit, [1], jobs=2))
+
+
+def test_work_that_cannot_be_sent_says_what_to_do():
+    lock = threading.Lock()
+    with pytest.raises(InputError, match="jobs=1"):
+        list(run_tasks(lambda _: lock.locked(), [1], jobs=2))
+
+
+@pytest.mark.parametrize("jobs", [0, -1, 1.5, "2", True])
+def test_bad_jobs(jobs):
+    with pytest.raises(InputError, match="jobs must be"):
+        list(run_tasks(abs, [1], jobs=jobs))
+
+
+# It has no `if __name__ == "__main__"`, and its tasks hold the interpreter's lock as a compiled loop does.
+SCRIPT = """
+import os, sys
+from imsets.runtime.pool import run_tasks
+
+def work(task):
+    if task:
+        open(os.path.join(sys_argv[1], str(os.getpid())), "w").close()
+        sum(range(10**12))
+
+sys_argv = sys.argv
+results = run_tasks(work, range(9), jobs=2)
+try:
+    next(results) if sys.argv[2] == "leave" else list(results)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
+
+@linux
+@pytest.mark.parametrize(("ending", "status"), [("SIGINT", 130), ("SIGKILL", -9), ("leave", 0)])
+def test_no_worker_outlives_a_plain_script(tmp_path, ending, status):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    (pids := tmp_path / "pids").mkdir()
+    with subprocess.Popen(
+        [sys.executable, tmp_path / "script.py", pids, ending],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+    ) as script:
+        try:
+            if ending != "leave":
+                assert eventually(lambda: len(os.listdir(pids)) == 2)
+                script.send_signal(getattr(signal, ending))
+            assert script.communicate(timeout=30) == (None, b"")
+        finally:
+            script.kill()
+    assert script.returncode == status
+    assert eventually(lambda: not any(map(is_running, os.listdir(pids))), 5)
+
+
+def test_a_scheduler_without_dask(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match="needs Dask"):
+        list(run_tasks(abs, [1], scheduler="tcp://127.0.0.1:1"))
+
+
+def test_a_scheduler_that_is_not_there(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("imsets.runtime.pool._CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="can't reach a Dask scheduler"):
+            list(run_tasks(abs, [1], scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))
+
+
+def test_check_on_a_dask_cluster_survives_a_killed_worker(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    marker, parent = str(tmp_path / "killed"), os.getpid()
+
+    def conjecture(g):
+        if len(g.vertices) == 4 and os.getpid() != parent:
+            try:
+                os.mkdir(marker)
+                os.kill(os.getpid(), signal.SIGKILL)
+            except FileExistsError:
+                pass
+        return len(g.bidirected) < 7
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **options) as cluster:
+        found = check(conjecture, max_vertices=5, scheduler=cluster.scheduler_address)
+        assert dict(run_tasks(len, [(abs, -1)], scheduler=cluster.scheduler_address)) == {(abs, -1): 2}
+        with pytest.raises(ZeroDivisionError):
+            list(run_tasks(lambda x: 1 / x, [0], scheduler=cluster.scheduler_address))
+        endless = run_tasks(time.sleep, itertools.repeat(0.05), scheduler=cluster.scheduler_address)
+        next(endless)
+    with pytest.raises(UndecidedError, match="was lost"):
+        list(endless)
+    assert os.path.exists(marker)
+    assert len(found.counterexample.bidirected) == 7
+    assert found == check(conjecture, max_vertices=5)
