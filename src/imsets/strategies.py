@@ -18,6 +18,7 @@ from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex
 from imsets.algebra.statement import CI, Term
 from imsets.bits.models import Triple, imset_of
+from imsets.bits.pag import changeable_marks, pag_of, with_mark_changed
 from imsets.bits.sets import mask_of
 from imsets.errors import InputError
 from imsets.graphs.mixed import Head
@@ -155,26 +156,15 @@ def equivalent_mags(graph: ADMG | PAG) -> st.SearchStrategy[ADMG]:
 @st.composite
 def _walks(draw: st.DrawFn, mag: ADMG) -> ADMG:
     """Change one edge mark at a time, inside the class. That joins any two members (Zhang and Spirtes 2005)."""
-    pairs = [*mag.bits.directed, *mag.bits.bidirected]
-    ends = pairs + [(b, a) for a, b in pairs]
-    if not ends:
+    member, pag = mag.bits, pag_of(mag.bits)
+    circles = sum(map(int.bit_count, pag.circles))
+    if not circles:
         return mag
-    forced = draw(st.integers(0, min(2 * len(ends), _MOST_FORCED_EDGES)))
-    for start in draw(st.lists(st.integers(0, len(ends) - 1), min_size=forced)):
-        mag = next(filter(None, (_with_mark_changed(mag, *end) for end in ends[start:] + ends[:start])), mag)
-    return mag
-
-
-def _with_mark_changed(mag: ADMG, a: int, b: int) -> ADMG | None:
-    """Turn a → b into a ↔ b or back, if that gives an equivalent MAG."""
-    bits = mag.bits
-    into_b = bits.parents[b] | bits.siblings[b]
-    # The quick conditions: whatever points into a must point into b, and a parent of a must be a parent of b.
-    if not into_b >> a & 1 or bits.parents[a] & ~bits.parents[b] or bits.siblings[a] & ~into_b & ~(1 << b):
-        return None
-    directed, bidirected = {*bits.directed} ^ {(a, b)}, {*bits.bidirected} ^ {(min(a, b), max(a, b))}
-    changed = ADMG.from_bits(mag.ground, directed, bidirected)
-    return changed if changed.is_ancestral() and changed.is_markov_equivalent(mag) else None
+    forced = draw(st.integers(0, min(2 * circles, _MOST_FORCED_EDGES)))
+    for choice in draw(st.lists(st.integers(0, circles - 1), min_size=forced)):
+        if marks := list(changeable_marks(member, pag)):
+            member = with_mark_changed(member, *marks[choice % len(marks)])
+    return ADMG.from_bits(mag.ground, member.directed, member.bidirected)
 
 
 def topological_orders(graph: ADMG) -> st.SearchStrategy[tuple[Vertex, ...]]:

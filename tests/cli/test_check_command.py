@@ -144,5 +144,5 @@ def test_a_counterexample_decides_the_status_of_several(run):
 
 
 def test_the_lab_loads_nothing_heavy():
-    code = "import sys, imsets.lab, imsets.cli.check; print({'numba', 'numpy', 'hypothesis', 'mip'} & set(sys.modules))"
+    code = "import sys, imsets.lab, imsets.cli.commands.check; print({'numba', 'numpy', 'hypothesis', 'mip'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -198,7 +198,7 @@ def test_the_findings_on_the_open_problem():
 def test_resume_needs_an_existing_folder(tmp_path):
     from click.testing import CliRunner
 
-    from imsets.cli.census import census as command
+    from imsets.cli.commands.census import census as command
 
     folder = tmp_path / "shards"
     result = CliRunner().invoke(command, ["3", "-j", "1", "--resume", str(folder)])

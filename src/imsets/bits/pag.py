@@ -204,30 +204,27 @@ def _maximum_cardinality_order(linked: Sequence[int], component: int) -> list[in
 
 def equivalent_mags(first: BitGraph, pag: BitPAG) -> Iterator[BitGraph]:
     """Yield each MAG of a class once. Changes between a -> b and a <-> b connect them (Zhang and Spirtes 2005)."""
-    circles = [(a, b) for a in range(pag.n) for b in members(pag.circles[a])]
-    start = arrows_into(first)
-    seen, stack = {0}, [0]  # a member is known by the circles at which it differs from the first
+    seen, stack = {frozenset(first.directed)}, [first]  # on one skeleton, the directed edges tell the members apart
     while stack:
-        changed, into = stack.pop(), list(start)
-        for place in members(changed):
-            a, b = circles[place]
-            into[a] ^= 1 << b
-        arrows = [(a, b) for b in range(pag.n) for a in members(into[b])]
-        mag = BitGraph(
-            pag.n,
-            [(a, b) for a, b in arrows if not into[a] >> b & 1],
-            [(a, b) for a, b in arrows if a < b and into[a] >> b & 1],
-        )
-        yield mag
-        for place, (a, b) in enumerate(circles):
-            if into[b] >> a & 1 and changed ^ 1 << place not in seen and _may_change(mag, into, a, b):
-                seen.add(changed ^ 1 << place)
-                stack.append(changed ^ 1 << place)
+        yield (mag := stack.pop())
+        for a, b in changeable_marks(mag, pag):
+            if (directed := frozenset(mag.directed) ^ {(a, b)}) not in seen:
+                seen.add(directed)
+                stack.append(with_mark_changed(mag, a, b))
 
 
-def _may_change(mag: BitGraph, into: Sequence[int], a: int, b: int) -> bool:
-    """Say whether the other mark at a, on a *-> b, gives an equivalent MAG. The PAG must have a circle there."""
-    if mag.children[a] & mag.above[b] or mag.parents[a] & ~mag.parents[b] or into[a] & ~into[b] & ~(1 << b):
-        return False
-    colliders = reach(mag.siblings, 1 << a, mag.parents[b]) ^ 1 << a  # of a path that would discriminate a
-    return not image(into, colliders) & ~(mag.adjacent[b] | 1 << b)
+def changeable_marks(mag: BitGraph, pag: BitPAG) -> Iterator[tuple[int, int]]:
+    """Yield the edges a *-> b of a member on which the other mark at a gives a member too."""
+    into = arrows_into(mag)
+    for a in range(mag.n):
+        for b in members(pag.circles[a] & ~mag.parents[a]):
+            if mag.children[a] & mag.above[b] or mag.parents[a] & ~mag.parents[b] or into[a] & ~into[b] & ~(1 << b):
+                continue
+            colliders = reach(mag.siblings, 1 << a, mag.parents[b]) ^ 1 << a  # of a path that would discriminate a
+            if not image(into, colliders) & ~(mag.adjacent[b] | 1 << b):
+                yield a, b
+
+
+def with_mark_changed(mag: BitGraph, a: int, b: int) -> BitGraph:
+    """Turn a -> b into a <-> b, or back."""
+    return BitGraph(mag.n, {*mag.directed} ^ {(a, b)}, {*mag.bidirected} ^ {(min(a, b), max(a, b))})

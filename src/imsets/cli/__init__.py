@@ -2,15 +2,17 @@
 
 import io
 import os
+import pkgutil
 import sys
 from importlib import import_module
 
 import click
 
+from imsets.cli import commands
 from imsets.cli.common import Status
 from imsets.errors import CertificateError, ImsetsError, UndecidedError
 
-COMMANDS = ["analyze", "verify", "implies", "check", "census", "learn", "convert", "draw"]
+COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 class _Commands(click.Group):
@@ -20,7 +22,7 @@ class _Commands(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return getattr(import_module(f"imsets.cli.{name}"), name) if name in COMMANDS else None
+        return getattr(import_module(f"imsets.cli.commands.{name}"), name) if name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
         try:

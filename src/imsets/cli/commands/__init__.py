@@ -1,0 +1,1 @@
+"""One module for each command, which defines a click command of its own name."""
