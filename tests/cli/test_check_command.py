@@ -144,5 +144,6 @@ def test_a_counterexample_decides_the_status_of_several(run):
 
 
 def test_the_lab_loads_nothing_heavy():
-    code = "import sys, imsets.lab, imsets.cli.commands.check; print({'numba', 'numpy', 'hypothesis', 'mip'} & set(sys.modules))"
+    heavy = {"numba", "numpy", "hypothesis", "mip"}
+    code = f"import sys, imsets.lab, imsets.cli.commands.check; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
