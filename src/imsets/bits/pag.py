@@ -4,7 +4,7 @@ The rules are those of Zhang (2008), "On the completeness of orientation rules f
 latent confounders and selection bias". Rules 5 to 7 concern undirected edges, which don't occur here.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from imsets.bits.graph import BitGraph
 from imsets.bits.sets import components, image, members, reach
@@ -71,17 +71,48 @@ def pag_of(mag: BitGraph) -> BitPAG:
     for b, into in enumerate(arrows_into(mag)):
         for a in pag.unshielded(into):
             pag.point(a, b)
-    before = None
-    while before != pag.circles:
-        before = list(pag.circles)
-        for v in mag.order:  # orientations flow downwards, so this order needs few rounds
-            orient_circles_at(pag, v)
-        orient_discriminated(pag, mag)
-    orient_tails(pag, mag)
+    orient_as_in(pag, mag)
     return pag
 
 
-def orient_circles_at(pag: BitPAG, v: int) -> None:
+def rounds(pag: BitPAG) -> Iterator[None]:
+    """Repeat the body of a loop until it settles no more circles."""
+    before = None
+    while before != pag.circles:
+        before = list(pag.circles)
+        yield
+
+
+def orient_as_in(pag: BitPAG, mag: BitGraph) -> None:
+    """Apply all the rules to some of a MAG's marks. Its own order needs few rounds, as orientations flow downwards."""
+    orient_arrowheads(pag, mag.order, lambda b, c: not mag.parents[c] >> b & 1)
+    _orient_tails(pag, mag)
+
+
+def orient_arrowheads(
+    pag: BitPAG, order: Sequence[int], is_collider: Callable[[int, int], bool | None]
+) -> tuple[int, int] | None:
+    """Apply rules 1 to 4. `is_collider(b, c)` settles the edge b o-* c at the end of a discriminating path for b.
+
+    If it answers None, stop there and return b and c.
+    """
+    for _ in rounds(pag):
+        for _ in rounds(pag):
+            for v in order:
+                if pag.circles[v]:
+                    _orient_circles_at(pag, v)
+        for b, c in _discriminated(pag):
+            if (collider := is_collider(b, c)) is None:
+                return b, c
+            if collider:  # rule 2 supplies the arrowhead on b's other edge
+                pag.point(b, c)
+                pag.point(c, b)
+            else:
+                pag.direct(b, c)
+    return None
+
+
+def _orient_circles_at(pag: BitPAG, v: int) -> None:
     """Apply rules 1 to 3 to each edge v o-* w."""
     for w in members(pag.circles[v]):
         if pag.into[v] & pag.apart(w):  # rule 1
@@ -94,20 +125,17 @@ def orient_circles_at(pag: BitPAG, v: int) -> None:
             pag.point(w, v)
 
 
-def orient_discriminated(pag: BitPAG, mag: BitGraph) -> None:
-    """Apply rule 4: at the end of a discriminating path, b o-* c is as the MAG has it."""
+def _discriminated(pag: BitPAG) -> Iterator[tuple[int, int]]:
+    """Yield the last edges b *-* c of discriminating paths for b, where rule 4 has yet to settle them."""
     siblings = pag.siblings()
     for c in range(pag.n):
-        for _, ends in discriminating(pag.into, siblings, pag.parents[c], pag.apart(c)):
-            for b in members(ends & ~pag.parents[c] & ~pag.out[c]):
-                if mag.parents[c] >> b & 1:
-                    pag.direct(b, c)
-                else:  # rule 2 supplies the arrowhead on b's other edge
-                    pag.point(b, c)
-                    pag.point(c, b)
+        if pag.parents[c]:
+            for _, ends in discriminating(pag.into, siblings, pag.parents[c], pag.apart(c)):
+                for b in members(ends & pag.adjacent[c] & ~pag.parents[c] & ~pag.out[c]):
+                    yield b, c
 
 
-def orient_tails(pag: BitPAG, mag: BitGraph) -> None:
+def _orient_tails(pag: BitPAG, mag: BitGraph) -> None:
     """Apply rules 8 to 10 to each edge a o-> c, once all the arrowheads are in place."""
     onward = pag.possible_children()
     reached: dict[tuple[int, int], int] = {}
@@ -121,9 +149,7 @@ def orient_tails(pag: BitPAG, mag: BitGraph) -> None:
                 leading |= 1 << b
         return bool(leading & pag.apart(c) or pag.unshielded(leading))  # rules 9 and 10
 
-    before = None
-    while before != pag.circles:
-        before = list(pag.circles)
+    for _ in rounds(pag):
         for a in reversed(mag.order):
             for c in members(pag.circles[a] & pag.out[a] & mag.children[a]):
                 if has_tail(a, c):

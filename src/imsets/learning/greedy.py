@@ -15,7 +15,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from imsets.bits.graph import BitGraph
-from imsets.bits.pag import BitPAG, discriminating, mag_edges, orient_circles_at, pag_of
+from imsets.bits.pag import BitPAG, mag_edges, orient_arrowheads, pag_of
 from imsets.bits.sets import image, mask_of, members
 from imsets.learning.information import interaction
 from imsets.learning.problem import WORTH_TRYING, Problem, Report
@@ -101,16 +101,6 @@ def _swaps(pag: BitPAG, vertices: int) -> list[tuple[int, int]]:
     return list(dict.fromkeys(found))
 
 
-def _open_path(pag: BitPAG) -> Triple | None:
-    siblings = pag.siblings()
-    for c in range(pag.n):
-        if pag.parents[c]:
-            for _, ends in discriminating(pag.into, siblings, pag.parents[c], pag.apart(c)):
-                for b in members(ends & pag.adjacent[c] & ~pag.parents[c] & ~pag.out[c]):
-                    return b, c
-    return None
-
-
 class _Search:
     def __init__(self, problem: Problem, t: int) -> None:
         self.problem, self.t = problem, t
@@ -128,29 +118,19 @@ class _Search:
                 pag.point(b, a)
             for a in pag.unshielded(into) if into & (into - 1) else ():
                 pag.point(a, b)
-        while True:
-            before = list(pag.circles)
-            for v in range(pag.n):
-                if pag.circles[v]:
-                    orient_circles_at(pag, v)
-            if self.max_head_size == 1 and any(pag.siblings()):
-                return
-            if before != pag.circles:
-                continue
-            if (end := _open_path(pag)) is None:
-                break
-            if self.max_head_size == 1:  # a collider there has a bidirected edge
-                settled[end] = False
-            if end not in settled:
-                for collider in (False, True):
-                    yield from self.completions(sketch._replace(ends=sketch.ends | {(end, collider)}))
-                return
-            used.append((end, settled[end]))
-            if settled[end]:
-                pag.point(*end)
-                pag.point(*end[::-1])
-            else:
-                pag.direct(*end)
+
+        def is_collider(b: int, c: int) -> bool | None:
+            answer = settled.get((b, c)) if self.max_head_size > 1 else False  # a collider there has a bidirected edge
+            if answer is not None:
+                used.append(((b, c), answer))
+            return answer
+
+        if end := orient_arrowheads(pag, range(pag.n), is_collider):
+            for collider in (False, True):
+                yield from self.completions(sketch._replace(ends=sketch.ends | {(end, collider)}))
+            return
+        if self.max_head_size == 1 and any(pag.siblings()):
+            return
         mag = BitGraph(pag.n, *mag_edges(pag))
         yield Candidate(self.score(mag), mag, frozenset(used))
 

@@ -12,7 +12,7 @@ from imsets.algebra import grammar
 from imsets.algebra.imset import as_integer
 from imsets.algebra.labels import QUOTED_NAME, Ground, Vertex, as_vertices, natural, preview, spell
 from imsets.bits.graph import BitGraph, shortest_path
-from imsets.bits.pag import BitPAG, orient_circles_at, orient_discriminated, orient_tails, pag_of
+from imsets.bits.pag import BitPAG, orient_as_in, pag_of, rounds
 from imsets.bits.sets import mask_of, members
 from imsets.errors import InputError
 from imsets.graphs import reasons
@@ -169,13 +169,8 @@ class Constraints:
                 pag.direct(a, b)
             for a in members(mag.adjacent[b] & self.barred[b]):
                 pag.point(b, a)
-        before = None
-        while before != pag.circles:
-            before = list(pag.circles)
-            for v in mag.order:
-                orient_circles_at(pag, v)
-            orient_discriminated(pag, mag)
-            orient_tails(pag, mag)
+        for _ in rounds(pag):  # beside known marks, a new tail can give new arrowheads
+            orient_as_in(pag, mag)
         return pag
 
     def admits(self, mag: BitGraph) -> bool:
