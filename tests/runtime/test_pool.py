@@ -2,7 +2,6 @@ import itertools
 import os
 import signal
 import socket
-import subprocess
 import sys
 import threading
 import time
@@ -13,23 +12,7 @@ import pytest
 from imsets import InputError, UndecidedError
 from imsets.lab import check
 from imsets.runtime.pool import run_tasks
-
-linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-
-
-def is_running(pid):
-    try:
-        with open(f"/proc/{pid}/stat") as file:
-            return file.read().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-def eventually(condition, seconds=30):
-    end = time.monotonic() + seconds
-    while not condition() and time.monotonic() < end:
-        time.sleep(0.02)
-    return condition()
+from tests.runtime.processes import is_running, linux
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -62,7 +45,7 @@ def test_what_a_task_prints_does_not_reach_standard_output(capfd):
 
 
 def test_a_dead_worker_is_an_error_and_not_a_hang():
-    with pytest.raises(UndecidedError, match="worker process died"):
+    with pytest.raises(UndecidedError, match="worker process exited with status 1"):
         list(run_tasks(os._exit, [1], jobs=2))
 
 
@@ -76,46 +59,6 @@ def test_work_that_cannot_be_sent_says_what_to_do():
 def test_bad_jobs(jobs):
     with pytest.raises(InputError, match="jobs must be"):
         list(run_tasks(abs, [1], jobs=jobs))
-
-
-# It has no `if __name__ == "__main__"`, and its tasks hold the interpreter's lock as a compiled loop does.
-SCRIPT = """
-import os, sys
-from imsets.runtime.pool import run_tasks
-
-def work(task):
-    if task:
-        open(os.path.join(sys_argv[1], str(os.getpid())), "w").close()
-        sum(range(10**12))
-
-sys_argv = sys.argv
-results = run_tasks(work, range(9), jobs=2)
-try:
-    next(results) if sys.argv[2] == "leave" else list(results)
-except KeyboardInterrupt:
-    sys.exit(130)
-"""
-
-
-@linux
-@pytest.mark.parametrize(("ending", "status"), [("SIGINT", 130), ("SIGKILL", -9), ("leave", 0)])
-def test_no_worker_outlives_a_plain_script(tmp_path, ending, status):
-    (tmp_path / "script.py").write_text(SCRIPT)
-    (pids := tmp_path / "pids").mkdir()
-    with subprocess.Popen(
-        [sys.executable, tmp_path / "script.py", pids, ending],
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
-    ) as script:
-        try:
-            if ending != "leave":
-                assert eventually(lambda: len(os.listdir(pids)) == 2)
-                script.send_signal(getattr(signal, ending))
-            assert script.communicate(timeout=30) == (None, b"")
-        finally:
-            script.kill()
-    assert script.returncode == status
-    assert eventually(lambda: not any(map(is_running, os.listdir(pids))), 5)
 
 
 def test_a_scheduler_without_dask(monkeypatch):

@@ -1,23 +1,18 @@
 """Floating-point proposals from python-mip. Nothing here is trusted: the callers check each one in integers."""
 
-import json
-import os
 import signal
-import subprocess
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from imsets.errors import UndecidedError
 from imsets.runtime.limits import Deadline
+from imsets.runtime.workers import OutOfTimeError, call_apart
 
 Vector = dict[int, int]
 
 # While CBC runs it takes Ctrl-C for itself, and can miss both that and its time limit. So a program that may take
-# more than an instant gets a process of its own, which can be killed.
+# more than an instant runs in another process, which can be killed.
 _INSTANT_COLUMNS = {False: 5000, True: 500}
-_APART = "from imsets.cone.solver import _serve; _serve()"
 _WHOLE_SECONDS = 20
 _FOREVER = 1e6
 
@@ -78,20 +73,7 @@ def _solve(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, 
 
 
 def _solve_apart(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, seconds: float) -> Proposal:
-    request = json.dumps([[[*column.items()] for column in columns], [*target.items()], whole, seconds])
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     try:
-        command = [sys.executable, "-P", "-c", _APART]
-        reply = subprocess.run(command, input=request, env=environment, timeout=seconds, text=True, capture_output=True)
-    except subprocess.TimeoutExpired:
+        return call_apart(_solve, columns, target, whole, seconds, seconds=seconds)
+    except OutOfTimeError:
         return Proposal({}, {})
-    if reply.returncode:
-        cause = reply.stderr.strip().rpartition("\n")[2] or "it was killed, perhaps for lack of memory"
-        raise UndecidedError(f"undecided: the solver stopped: {cause}")
-    return Proposal(*map(dict, json.loads(reply.stdout.splitlines()[-1])))
-
-
-def _serve() -> None:
-    columns, target, whole, seconds = json.load(sys.stdin)
-    proposal = _solve(list(map(dict, columns)), dict(target), whole, seconds)
-    print(json.dumps([[*part.items()] for part in proposal]))

@@ -64,9 +64,9 @@ def run_tasks(
 
 @contextmanager
 def _cores(function: Callable[[Any], Any], count: int) -> Iterator[_Pool]:
-    workers = Workers(function, count)
+    workers, packed = Workers(count), pack(function)
     try:
-        yield workers.submit, lambda: 2 * count
+        yield lambda task: workers.submit(packed, task), lambda: 2 * count
     finally:
         workers.kill()
 

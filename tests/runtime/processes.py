@@ -1,0 +1,23 @@
+"""Watching processes from outside."""
+
+import sys
+import time
+
+import pytest
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def is_running(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as file:
+            return file.read().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def eventually(condition, seconds=30):
+    end = time.monotonic() + seconds
+    while not condition() and time.monotonic() < end:
+        time.sleep(0.02)
+    return condition()
