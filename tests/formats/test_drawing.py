@@ -13,12 +13,14 @@ from imsets.algebra.labels import printable
 from imsets.cli import command
 from imsets.formats.drawing import draw, render
 from imsets.formats.graphs import format_graph, parse_graph
+from imsets.graphs.marked import MarkedGraph
 from tests.formats.test_formats import AWKWARD, graphs
 
 needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 GRAPH = ADMG.parse("1 -> 2 -> 4, 2 <-> 3 <-> 4")
 PAG = ADMG.parse("1->2->5, 1->4->5, 3->4, 3->5").to_pag()
 POWER = power_dag(ADMG.parse("1 <-> 3 <-> 2"))
+MARKED = MarkedGraph(edges=MarkedGraph.parse("a o-> b -- c").edges, support={("a", "b"): 1, ("b", "a"): 0.25})
 
 
 def parts(svg, kind):
@@ -34,6 +36,28 @@ def test_marks_are_drawn():
     for graph, arrowheads, circles in [(GRAPH, 6, 0), (PAG, 5, 4), (ADMG.parse("1 <-> 2 <-> 3 <-> 1"), 6, 0)]:
         edges = parts(graph._repr_svg_(), "edge")
         assert (count(edges, "polygon"), count(edges, "ellipse")) == (arrowheads, circles)
+
+
+@needs_graphviz
+def test_each_mark_shows_its_support():
+    edge, plain = parts(MARKED._repr_svg_(), "edge")
+    assert (edge.find("{*}polygon").get("fill"), edge.find("{*}ellipse").get("stroke")) == ("#1f2933", "#a5a9ad")
+    heights = {text.text.strip(): float(text.get("y")) for text in edge.findall("{*}text")}
+    assert heights["25%"] < heights["100%"] and not plain.findall("{*}text")  # a is drawn above b
+
+
+@needs_graphviz
+def test_highlighted_vertices():
+    def bright(svg):
+        nodes = [node for node in parts(svg, "node") if any(part.get("fill") == "#ffe08a" for part in node)]
+        return {node.find("{*}text").text for node in nodes}
+
+    svg = CliRunner().invoke(command, ["draw", str(GRAPH), "--highlight", "2, 3"]).stdout
+    assert bright(svg) == {"2", "3"}
+    assert [edge.find("{*}path").get("stroke-width") for edge in parts(svg, "edge")].count("2.4") == 1
+    assert bright(render(POWER, highlight={1, 3})) == {"{1}", "{3}", "{1, 3}"}
+    with pytest.raises(InputError, match="unknown vertex 9"):
+        render(GRAPH, highlight={9})
 
 
 @needs_graphviz
@@ -65,7 +89,9 @@ def test_the_dot_picture_is_the_graph(graph):
 def test_tikz_compiles(tmp_path):
     awkward = ADMG([label for label in AWKWARD if label.isascii()] + ["größe", r"\input{missing}"])
     pictures = [render(value, "tikz").decode() for value in (GRAPH, PAG, POWER, awkward, ADMG())]
-    assert [picture.count(r"\draw") for picture in pictures] == [4, 6, 4, 0, 0]
+    pictures.append(render(MARKED, "tikz", highlight=["b", "c"]).decode())
+    assert [pictures[-1].count(part) for part in (r"{25\%}", "fill=highlighted", "ultra thick")] == [1, 2, 1]
+    assert [picture.count(r"\draw") for picture in pictures] == [4, 6, 4, 0, 0, 2]
     assert (pictures[1].count("Circle"), pictures[2].count("dashed")) == (4, 1)
     document = r"\documentclass{article}\usepackage{tikz}\begin{document}" + "\n".join(pictures) + r"\end{document}"
     (tmp_path / "all.tex").write_text(document, encoding="utf-8")

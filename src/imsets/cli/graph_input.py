@@ -12,23 +12,24 @@ from imsets.errors import InputError
 from imsets.formats.graphs import FORMATS, Source, has_edge, parse_source, read_source
 from imsets.runtime.files import read_standard_input
 
-__all__ = ["Source", "graph_argument", "note_latent"]
+__all__ = ["Source", "graph_argument", "note_reading", "read_argument"]
 
 Result = TypeVar("Result")
 
 
-def _read(argument: str, format: str | None) -> Source:
+def read_argument(argument: str, format: str | None = None, cpdag: bool = False) -> Source:
+    """Read a GRAPH of the command line: a file, - for standard input, or the graph's text."""
     if argument == "-":
-        return parse_source(read_standard_input(), format)
+        return parse_source(read_standard_input(), format, cpdag=cpdag)
     if os.path.exists(argument):
-        return read_source(argument, format)
+        return read_source(argument, format, cpdag=cpdag)
     if has_edge(argument):
-        return parse_source(argument, format)
+        return parse_source(argument, format, cpdag=cpdag)
     raise InputError(f"there is no file '{printable(argument)}', and a graph's text needs an edge, as in \"a -> b\"")
 
 
 def graph_argument(command: Callable[..., Result]) -> Callable[..., Result]:
-    """Give a command GRAPH and --from, and pass it what they name as the keyword `source`."""
+    """Give a command GRAPH, --from and --cpdag, and pass it what they name as the keyword `source`."""
 
     @click.argument("graph")
     @click.option(
@@ -37,14 +38,17 @@ def graph_argument(command: Callable[..., Result]) -> Callable[..., Result]:
         type=click.Choice(list(FORMATS)),
         help="The format of GRAPH, which is a file, - or the graph's text. Only a matrix needs it named.",
     )
+    @click.option("--cpdag", is_flag=True, help="GRAPH is a CPDAG, with the edges -> and --. Take its PAG.")
     @functools.wraps(command)
-    def with_source(*arguments: Any, graph: str, source_format: str | None, **options: Any) -> Result:
-        return command(*arguments, source=_read(graph, source_format), **options)
+    def with_source(*arguments: Any, graph: str, source_format: str | None, cpdag: bool, **options: Any) -> Result:
+        return command(*arguments, source=read_argument(graph, source_format, cpdag), **options)
 
     return with_source
 
 
-def note_latent(source: Source) -> None:
-    """Name the latent vertices on standard error, for a command whose output has no place for them."""
+def note_reading(source: Source) -> None:
+    """Say on standard error how a graph was read, for a command whose output has no place for that."""
     if source.latent:
         click.echo(f"imsets: projected out as latent: {', '.join(map(spell, source.latent))}", err=True)
+    if isinstance(source.meant, str):
+        click.echo(f"imsets: the marks are kept as they are, but stand for no class ({source.meant})", err=True)

@@ -10,7 +10,7 @@ from typing import Any
 from imsets.algebra import grammar
 from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, printable, quote, spell, unquote
 from imsets.errors import GraphError, ParseError
-from imsets.formats.listing import Graph, Listing
+from imsets.formats.listing import AnyGraph, Listing
 from imsets.graphs.notation import Edge, Mark, declared_order
 from imsets.graphs.values import ADMG, PAG
 
@@ -196,7 +196,7 @@ def arrow_attributes(at_a: Mark, at_b: Mark) -> Attributes:
     return {} if (at_a, at_b) == (Mark.TAIL, Mark.ARROW) else {"dir": "both"} | shapes
 
 
-def _declare(vertex: Vertex, graph: Graph, attributes: Attributes) -> str:
+def _declare(vertex: Vertex, graph: AnyGraph, attributes: Attributes) -> str:
     if isinstance(vertex, str) and _vertex(vertex) != vertex:
         if int(vertex) in graph.ground.position:
             raise GraphError(f"DOT and dagitty can't tell the vertices {vertex} and {spell(vertex)} apart; relabel one")
@@ -208,7 +208,7 @@ def braces(kind: str, lines: Iterable[str]) -> str:
     return "".join([kind, " {\n", *(f"  {line}\n" for line in lines), "}\n"])
 
 
-def write_dot(graph: Graph) -> str:
+def write_dot(graph: AnyGraph) -> str:
     nodes = (
         _declare(v, graph, {"label": shown(str(v))} if re.search(r"[&%\\]", printable(str(v))) else {})
         for v in graph.vertices
@@ -219,8 +219,10 @@ def write_dot(graph: Graph) -> str:
     return braces("digraph", (f"{line};" for line in (*nodes, *edges)))
 
 
-def write_dagitty(graph: Graph) -> str:
-    left, right = {Mark.TAIL: "", Mark.ARROW: "<", Mark.CIRCLE: "@"}, {Mark.ARROW: ">", Mark.CIRCLE: "@"}
-    edges = (f"{_name(e.a)} {left[e.at_a]}-{right[e.at_b]} {_name(e.b)}" for e in graph.marked_edges())
+def write_dagitty(graph: AnyGraph) -> str:
+    arrows = {"o-o": "@-@", "o->": "@->", "o--": "@--"}
+    kinds = [str(Edge(0, e.at_a, e.at_b, 0))[2:-2] for e in graph.marked_edges()]
+    edges = (f"{_name(e.a)} {arrows.get(k, k)} {_name(e.b)}" for k, e in zip(kinds, graph.marked_edges(), strict=True))
     nodes = (_declare(vertex, graph, {}) for vertex in graph.vertices)
-    return braces("pag" if isinstance(graph, PAG) else "dag", (*nodes, *edges))
+    word = "dag" if isinstance(graph, ADMG) else "pag" if isinstance(graph, PAG) or arrows.keys() & kinds else "pdag"
+    return braces(word, (*nodes, *edges))

@@ -1,4 +1,4 @@
-"""Read and write ADMGs and PAGs as typed text, dagitty, Tetrad, DOT, JSON and matrices."""
+"""Read and write graphs as typed text, dagitty, Tetrad, DOT, JSON and matrices."""
 
 import re
 from collections.abc import Callable
@@ -8,25 +8,32 @@ from typing import Any, NamedTuple, TypeVar, overload
 import attrs
 
 from imsets.algebra.labels import Vertex
-from imsets.errors import InputError, ParseError
+from imsets.errors import GraphError, InputError, ParseError
 from imsets.formats import dot, graph_json, matrix, tetrad
-from imsets.formats.listing import Graph, Listing
+from imsets.formats.listing import AnyGraph, Graph, Listing
+from imsets.graphs.marked import MarkedGraph
 from imsets.graphs.matrices import CODINGS
 from imsets.graphs.notation import Mark, parse_edges, write_edges
 from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.runtime.files import PathLike, as_path, read_text, write_file
 
-Kind = TypeVar("Kind", ADMG, PAG)
+Kind = TypeVar("Kind", ADMG, PAG, MarkedGraph)
 
 
 class _Format(NamedTuple):
     read: Callable[[str], Listing]
-    write: Callable[[Graph], str]
+    write: Callable[[AnyGraph], str]
+
+
+def _read_typed(text: str) -> Listing:
+    """Searches write the other formats. Among typed edges that are all -> and <->, a cycle is a slip."""
+    vertices, edges = parse_edges(text)
+    return Listing(vertices, edges, kind=ADMG if all(Mark.ARROW in e and Mark.CIRCLE not in e for e in edges) else None)
 
 
 FORMATS = {
     "text": _Format(
-        lambda text: Listing(*parse_edges(text)),
+        _read_typed,
         lambda graph: (write_edges(graph.vertices, graph.marked_edges(), "\n") or "# no vertices") + "\n",
     ),
     "dagitty": _Format(dot.read, dot.write_dagitty),
@@ -43,8 +50,24 @@ _EDGE = r"""[-–—−][>@]|[<@][-–—−]|[→←↔⟶⟵⟷]|\so[-–—�
 class Source:
     """A graph as it was read, and the latent vertices that were projected out of it."""
 
-    graph: Graph
+    shown: AnyGraph
+    """What to convert or draw."""
+    meant: Graph | str
+    """The ADMG or the PAG that it is, or else why it is neither."""
     latent: tuple[Vertex, ...] = ()
+
+    @property
+    def graph(self) -> Graph:
+        """The graph for a question about its class. Marks that are no ADMG and no PAG raise a `GraphError`."""
+        if isinstance(self.meant, str):
+            raise GraphError(self.meant)
+        return self.meant
+
+    def of_kind(self, kind: type[AnyGraph] | None) -> AnyGraph:
+        if kind is not MarkedGraph:
+            return self.graph
+        shown = self.shown
+        return shown if isinstance(shown, MarkedGraph) else MarkedGraph(shown.vertices, shown.marked_edges())
 
 
 def has_edge(text: str) -> bool:
@@ -75,61 +98,88 @@ def _recognise(text: str) -> str:
     return "text"
 
 
-def parse_source(text: str, format: str | None = None, kind: type[Graph] | None = None) -> Source:
-    """Do what `parse_graph` does, and say which latent vertices were projected out."""
+def _graph_of(listing: Listing, kind: type[Graph] | None, cpdag: bool) -> Graph:
+    if cpdag:
+        return MarkedGraph(listing.vertices, listing.edges).to_pag(cpdag=True)
+    circled = any(Mark.CIRCLE in edge for edge in listing.edges)
+    try:
+        return (kind or (PAG if circled else ADMG)).from_marked_edges(listing.vertices, listing.edges)
+    except GraphError as error:
+        if circled or all(Mark.ARROW in edge for edge in listing.edges):
+            raise
+        advice = "if this is a CPDAG, say so with --cpdag, or in Python with a MarkedGraph's to_pag(cpdag=True)"
+        raise GraphError(f"{error}; {advice}") from None
+
+
+def parse_source(
+    text: str, format: str | None = None, kind: type[AnyGraph] | None = None, *, cpdag: bool = False
+) -> Source:
+    """Read a graph as `parse_graph` does, but keep marks that are no valid graph, and name the latent vertices."""
     if not isinstance(text, str):
         raise InputError(f"expected text to parse, not {text!r}")
-    if kind not in (None, ADMG, PAG):
-        raise InputError(f"kind must be ADMG or PAG, not {kind!r}")
+    if kind not in (None, ADMG, PAG, MarkedGraph):
+        raise InputError(f"kind must be ADMG, PAG or MarkedGraph, not {kind!r}")
     text = text.removeprefix("\ufeff")
     if not text.strip() and format != "text":
         raise ParseError("there is no graph here: the text is empty")
     listing = _named(_recognise(text) if format is None else format).read(text)
-    circled = any(Mark.CIRCLE in edge for edge in listing.edges)
-    graph = (kind or listing.kind or (PAG if circled else ADMG)).from_marked_edges(listing.vertices, listing.edges)
+    try:
+        graph = _graph_of(listing, ADMG if kind is ADMG else PAG if kind is PAG else listing.kind, cpdag)
+    except GraphError as error:
+        is_slip = listing.kind is ADMG and all(Mark.ARROW in e and Mark.CIRCLE not in e for e in listing.edges)
+        if cpdag or (is_slip and kind is not MarkedGraph):
+            raise
+        marks = listing.marks or MarkedGraph(listing.vertices, listing.edges)
+        if listing.latent:
+            raise GraphError(f"the latent vertices can't be projected out, because {error}") from None
+        return Source(marks, str(error))
     if not listing.latent:
-        return Source(graph)
+        return Source(graph if cpdag else listing.marks or graph, graph)
     latent = tuple(vertex for vertex in listing.vertices if vertex in listing.latent)
     projection = as_member(graph).latent_projection(latent)
-    return Source(projection.to_pag() if isinstance(graph, PAG) else projection, latent)
+    graph = projection.to_pag() if isinstance(graph, PAG) else projection
+    return Source(graph, graph, latent)
 
 
-def read_source(path: PathLike, format: str | None = None, kind: type[Graph] | None = None) -> Source:
-    """Do what `read_graph` does, and say which latent vertices were projected out."""
+def read_source(
+    path: PathLike, format: str | None = None, kind: type[AnyGraph] | None = None, *, cpdag: bool = False
+) -> Source:
+    """Do what `parse_source` does with a file, and name the file in each complaint."""
     text = read_text(path)
     try:
-        return parse_source(text, format, kind)
+        source = parse_source(text, format, kind, cpdag=cpdag)
     except InputError as error:
         raise type(error)(f"{path}: {error}") from None
+    return attrs.evolve(source, meant=f"{path}: {source.meant}") if isinstance(source.meant, str) else source
 
 
 @overload
 def parse_graph(text: str, format: str | None = None) -> Graph: ...
 @overload
 def parse_graph(text: str, format: str | None = None, *, kind: type[Kind]) -> Kind: ...
-def parse_graph(text: str, format: str | None = None, *, kind: type[Any] | None = None) -> Graph:
+def parse_graph(text: str, format: str | None = None, *, kind: type[Any] | None = None) -> AnyGraph:
     """Read a graph from text, and project out the vertices that are marked as latent.
 
     The formats "text", "dagitty", "tetrad", "dot" and "json" are recognised. A matrix needs its coding named as the
     format: "pcalg" or "causal-learn". The result is a PAG if it has a circle or says that it is one, and otherwise
-    an ADMG. Pass `kind=ADMG` or `kind=PAG` to insist.
+    an ADMG. Pass `kind=ADMG` or `kind=PAG` to insist, or `kind=MarkedGraph` to take the marks as they are.
 
     >>> print(parse_graph("dag { U [latent]; X <- U -> Y }"))
     X <-> Y
     """
-    return parse_source(text, format, kind).graph
+    return parse_source(text, format, kind).of_kind(kind)
 
 
 @overload
 def read_graph(path: PathLike, format: str | None = None) -> Graph: ...
 @overload
 def read_graph(path: PathLike, format: str | None = None, *, kind: type[Kind]) -> Kind: ...
-def read_graph(path: PathLike, format: str | None = None, *, kind: type[Any] | None = None) -> Graph:
+def read_graph(path: PathLike, format: str | None = None, *, kind: type[Any] | None = None) -> AnyGraph:
     """Read a graph from a UTF-8 file, as `parse_graph` reads it from text."""
-    return read_source(path, format, kind).graph
+    return read_source(path, format, kind).of_kind(kind)
 
 
-def format_graph(graph: Graph, format: str = "text") -> str:
+def format_graph(graph: AnyGraph, format: str = "text") -> str:
     """Write a graph as text that `parse_graph` reads back, with its vertices in the same order.
 
     >>> print(format_graph(ADMG.parse("a -> b <-> c"), "pcalg"))
@@ -138,12 +188,12 @@ def format_graph(graph: Graph, format: str = "text") -> str:
     b,3,0,2
     c,0,2,0
     """
-    if not isinstance(graph, Graph):
-        raise InputError(f"expected an ADMG or a PAG, not a value of type {type(graph).__name__}")
+    if not isinstance(graph, AnyGraph):
+        raise InputError(f"expected an ADMG, a PAG or a MarkedGraph, not a value of type {type(graph).__name__}")
     return _named(format).write(graph)
 
 
-def write_graph(graph: Graph, path: PathLike, format: str | None = None) -> None:
+def write_graph(graph: AnyGraph, path: PathLike, format: str | None = None) -> None:
     """Save a graph. The suffixes .txt, .dagitty, .tetrad, .dot, .gv and .json imply a format."""
     format = format or _SUFFIXES.get(as_path(path).suffix.lower())
     if format is None:

@@ -5,7 +5,7 @@ import subprocess
 
 from imsets.errors import ImsetsError
 from imsets.formats.dot import arrow_attributes, braces, bracket, shown
-from imsets.formats.pictures import COLOURS, Picture
+from imsets.formats.pictures import COLOURS, Arrow, Picture, strength
 from imsets.runtime.limits import require_items
 
 MAX_DRAWN = 5_000
@@ -25,7 +25,23 @@ def _layout(picture: Picture) -> dict[str, object]:
     if unlayered:
         springs = {"start": "regular", "epsilon": "0.0000001", "maxiter": 2000, "normalize": 360}
         return {"layout": "neato", "overlap": "scale", "splines": "true", **springs}
+    if picture.has_support:
+        return {"layout": "dot", "nodesep": 1.1, "ranksep": 0.9}
     return {"layout": "dot", "nodesep": 0.3 if picture.boxed else 0.6, "ranksep": 0.3 if picture.boxed else 0.5}
+
+
+def _support(arrow: Arrow) -> dict[str, str]:
+    """Each half of an edge fades with the support of its mark. The figure stands beside the mark."""
+    ink = bytes.fromhex(COLOURS[arrow.colour])
+    tail, head = (bytes(round(255 - strength(share) * (255 - part)) for part in ink).hex() for share in arrow.support)
+    ends = zip(("taillabel", "headlabel"), arrow.support, strict=True)
+    figures = {key: f'" {share:.0%} "' for key, share in ends if share is not None}
+    return {
+        "color": f'"#{tail};0.5:#{head}"',
+        "labelfontsize": "8",
+        "labeldistance": "1.9",
+        "labelangle": "32",
+    } | figures
 
 
 def source(picture: Picture, marks: bool = True) -> str:
@@ -36,12 +52,17 @@ def source(picture: Picture, marks: bool = True) -> str:
     else:
         shape = {"shape": "ellipse", "style": "filled", "width": 0.45, "height": 0.45, "margin": 0.03}
     length = max(1.1, 0.9 * len(picture.arrows) / max(len(picture.nodes), 1))  # of a spring, in inches
+    length += 0.5 * picture.has_support
     lines = [
         "graph" + bracket(_layout(picture) | {"pad": 0.1}),
         "node" + bracket(font | shape | {"fontsize": 13, "color": font["fontcolor"], "fillcolor": "white"}),
         "edge" + bracket(font | {"fontsize": 11, "arrowsize": 0.8, "penwidth": 1.3, "len": f"{length:.2f}"}),
-        *(f"{place} [label={shown(label.text)}]" for place, label in enumerate(picture.nodes)),
     ]
+    bright = {"fillcolor": f'"#{COLOURS["highlighted"]}"', "penwidth": 2}
+    for place, label in enumerate(picture.nodes):
+        lines.append(
+            str(place) + bracket({"label": shown(label.text)} | (bright if place in picture.highlighted else {}))
+        )
     level = picture.bidirected <= _MAX_LEVEL_EDGES
     for place, arrow in enumerate(picture.arrows):
         attributes = arrow_attributes(arrow.at_a, arrow.at_b) if marks else {"dir": "none", "id": str(place)}
@@ -50,6 +71,10 @@ def source(picture: Picture, marks: bool = True) -> str:
             attributes["minlen"] = "0"
         if arrow.is_dashed:
             attributes |= {"style": "dashed", "penwidth": "1"}
+        if picture.is_bold(arrow):
+            attributes["penwidth"] = "2.4"
+        if arrow.has_support:
+            attributes |= _support(arrow)
         if arrow.label:
             attributes |= {"label": shown(f" {arrow.label.text} "), "fontcolor": attributes["color"]}
         lines.append(f"{arrow.a} -> {arrow.b}{bracket(attributes)}")

@@ -6,7 +6,7 @@ import re
 
 from imsets.algebra.labels import QUOTED_NAME, Vertex, label_from_text, spell, unquote
 from imsets.errors import GraphError, ParseError
-from imsets.formats.listing import Graph, Listing
+from imsets.formats.listing import AnyGraph, Listing
 from imsets.graphs.matrices import edges_of
 
 
@@ -84,7 +84,7 @@ def read(text: str, coding: str) -> Listing:
     return Listing(*edges_of(matrix, coding, names))
 
 
-def write(graph: Graph, coding: str) -> str:
+def write(graph: AnyGraph, coding: str) -> str:
     names, table = list(map(_cell, graph.vertices)), io.StringIO()
     rows = ([name, *row] for name, row in zip(names, graph.to_matrix(coding), strict=True))
     csv.writer(table, lineterminator="\n").writerows([["", *names], *rows])

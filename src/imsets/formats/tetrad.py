@@ -6,7 +6,7 @@ from typing import Any
 from imsets.algebra import grammar
 from imsets.algebra.labels import Vertex, label_from_text, spell
 from imsets.errors import GraphError
-from imsets.formats.listing import Graph, Listing
+from imsets.formats.listing import AnyGraph, Listing
 from imsets.graphs.notation import Edge, Mark
 
 HEADER = r"(?i)(?<![^\r\n])[^\S\r\n]*Graph\s+Nodes:"
@@ -29,6 +29,8 @@ _GRAMMAR = r"""
 """
 _HINT = "Tetrad's format has 'Graph Nodes:', a line of names, 'Graph Edges:' and lines such as '1. A --> B'"
 _MARKS = {"-": Mark.TAIL, "<": Mark.ARROW, ">": Mark.ARROW, "o": Mark.CIRCLE}
+_LEFT = {Mark.TAIL: "-", Mark.ARROW: "<", Mark.CIRCLE: "o"}
+_RIGHT = _LEFT | {Mark.ARROW: ">"}
 
 
 def _is_latent(name: str) -> bool:
@@ -56,7 +58,7 @@ def read(text: str) -> Listing:
     return Listing(vertices, edges, frozenset(map(_vertex, filter(_is_latent, names.children))))
 
 
-def write(graph: Graph) -> str:
+def write(graph: AnyGraph) -> str:
     for vertex in graph.vertices:
         name = str(vertex)
         if not (name.isprintable() and re.fullmatch(r"[^\s;,]+", name) and _vertex(name) == vertex):
@@ -64,6 +66,5 @@ def write(graph: Graph) -> str:
                 f"Tetrad's format has no quotes, so the name {spell(vertex)} would not read back; "
                 "relabel it, or use another format"
             )
-    left, right = {Mark.TAIL: "-", Mark.ARROW: "<", Mark.CIRCLE: "o"}, {Mark.ARROW: ">", Mark.CIRCLE: "o"}
-    edges = (f"{i}. {e.a} {left[e.at_a]}-{right[e.at_b]} {e.b}\n" for i, e in enumerate(graph.marked_edges(), 1))
+    edges = (f"{i}. {e.a} {_LEFT[e.at_a]}-{_RIGHT[e.at_b]} {e.b}\n" for i, e in enumerate(graph.marked_edges(), 1))
     return "Graph Nodes:\n{}\n\nGraph Edges:\n{}".format(";".join(map(str, graph.vertices)), "".join(edges))

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 
 from imsets.formats import graphviz
-from imsets.formats.pictures import COLOURS, Picture
+from imsets.formats.pictures import COLOURS, Arrow, Picture, strength
 from imsets.graphs.notation import Mark
 
-_TIPS = {Mark.TAIL: "", Mark.ARROW: "{Stealth[length=6bp]}", Mark.CIRCLE: "{Circle[open, length=5bp]}"}
+_TIPS = {Mark.TAIL: "", Mark.ARROW: "{Stealth[length=6bp%s]}", Mark.CIRCLE: "{Circle[open, length=5bp%s]}"}
 
 Point = Sequence[float]
 
@@ -31,6 +31,16 @@ def _path(a: int, points: list[Point], b: int) -> str:
     return f"(v{a})" + "".join(curves)
 
 
+def _style(arrow: Arrow) -> str:
+    """A tip fades with the support of its mark, and the line with the lesser of the two."""
+    shades = [round(100 * strength(share)) for share in arrow.support]
+    tips = (
+        _TIPS[mark].replace("%s", f", color={arrow.colour}!{shade}" * arrow.has_support)
+        for mark, shade in zip((arrow.at_a, arrow.at_b), shades, strict=True)
+    )
+    return f"{'-'.join(tips)}, {arrow.colour}" + f"!{min(shades)}" * arrow.has_support
+
+
 def tikz(picture: Picture) -> str:
     layout = json.loads(graphviz.run(picture, "-Tjson0", marks=False), strict=False)
     shape = (
@@ -44,13 +54,17 @@ def tikz(picture: Picture) -> str:
     ]
     for node in layout.get("objects", ()):
         place = int(node["name"])
-        lines.append(rf"\node[vertex] (v{place}) at {_at(_point(node['pos']))} {{${picture.nodes[place].latex}$}};")
+        style = "vertex, fill=highlighted, very thick" if place in picture.highlighted else "vertex"
+        lines.append(rf"\node[{style}] (v{place}) at {_at(_point(node['pos']))} {{${picture.nodes[place].latex}$}};")
     for edge in layout.get("edges", ()):
         arrow = picture.arrows[int(edge["id"])]
-        style = f"{_TIPS[arrow.at_a]}-{_TIPS[arrow.at_b]}, {arrow.colour}{', dashed, thin' if arrow.is_dashed else ''}"
+        style = _style(arrow) + ", dashed, thin" * arrow.is_dashed + ", ultra thick" * picture.is_bold(arrow)
         lines.append(rf"\draw[{style}] {_path(arrow.a, list(map(_point, edge['pos'].split())), arrow.b)};")
         if arrow.label:
             lines.append(rf"\node[{arrow.colour}, font=\small] at {_at(_point(edge['lp']))} {{${arrow.label.latex}$}};")
+        for end, share in zip(("tail_lp", "head_lp"), arrow.support, strict=True):
+            if share is not None:
+                lines.append(rf"\node[ink, font=\scriptsize] at {_at(_point(edge[end]))} {{{100 * share:.0f}\%}};")
     return "\n".join(
         [
             r"% Needs \usepackage{tikz}.",

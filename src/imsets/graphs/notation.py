@@ -32,8 +32,8 @@ class Edge(NamedTuple):
         return Edge(self.b, self.at_b, self.at_a, self.a)
 
     def __str__(self) -> str:
-        arrow = f"{_LEFT[self.at_a]}-{_RIGHT[self.at_b]}"
-        return f"{spell(self.a)} {'--' if arrow == '-' else arrow} {spell(self.b)}"
+        line = "--" if Mark.TAIL in self and Mark.ARROW not in self else "-"
+        return f"{spell(self.a)} {_LEFT[self.at_a]}{line}{_RIGHT[self.at_b]} {spell(self.b)}"
 
 
 # An o is a circle only with a space beside it, so that foo->b and a<-o are directed edges.

@@ -61,8 +61,19 @@ class ADMG(MixedGraph):
         return notebook_svg(self)
 
 
+class Pictured:
+    """A graph that a notebook shows as a picture."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self: Any) -> str | None:
+        from imsets.formats.drawing import notebook_svg
+
+        return notebook_svg(self)
+
+
 @attrs.frozen(init=False, repr=False, eq=False)
-class PAG:
+class PAG(Pictured):
     """A Markov equivalence class of MAGs.
 
     Its edges are `directed` (`->`), `bidirected` (`<->`), `partial` (`o->`) and `nondirected` (`o-o`).
@@ -243,11 +254,6 @@ class PAG:
 
     def __str__(self) -> str:
         return write_edges(self.vertices, self.marked_edges())
-
-    def _repr_svg_(self) -> str | None:
-        from imsets.formats.drawing import notebook_svg
-
-        return notebook_svg(self)
 
 
 def as_admg(value: object) -> ADMG:

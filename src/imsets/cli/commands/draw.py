@@ -5,39 +5,41 @@ from collections.abc import Callable
 
 import click
 
-from imsets.cli.graph_input import Source, graph_argument, note_latent
+from imsets.algebra.grammar import parse_names
+from imsets.cli.graph_input import Source, graph_argument, note_reading
+from imsets.cli.outputs import output_option
 from imsets.formats import drawing
-from imsets.formats.listing import Graph
 from imsets.formats.pictures import Drawable
 from imsets.graphs.values import as_member
 from imsets.markov.power import power_dag
 
-_VIEWS: dict[str, Callable[[Graph], Drawable]] = {
-    "graph": lambda graph: graph,
-    "mag": lambda graph: graph.to_mag(),
-    "pag": lambda graph: as_member(graph).to_pag(),
-    "power-dag": lambda graph: power_dag(as_member(graph)),
-    "refined-power-dag": lambda graph: power_dag(as_member(graph), refined=True),
+_VIEWS: dict[str, Callable[[Source], Drawable]] = {
+    "graph": lambda source: source.shown,
+    "mag": lambda source: source.graph.to_mag(),
+    "pag": lambda source: as_member(source.graph).to_pag(),
+    "power-dag": lambda source: power_dag(as_member(source.graph)),
+    "refined-power-dag": lambda source: power_dag(as_member(source.graph), refined=True),
 }
 
 
 @click.command()
 @graph_argument
-@click.option("-o", "--output", metavar="FILE", help="Write to this file, and not to standard output.")
+@output_option("-o", "--output", instead_of_stdout=True, help="Write to this file, and not to standard output.")
 @click.option("--to", type=click.Choice(list(drawing.PICTURES)), help="The format.  [default: by suffix, or svg]")
 @click.option("--show", type=click.Choice(list(_VIEWS)), default="graph", show_default=True, help="What to draw.")
-def draw(source: Source, output: str | None, to: str | None, show: str) -> None:
+@click.option("--highlight", default="", metavar="'A, B, …'", help="Make these vertices stand out.")
+def draw(source: Source, output: str | None, to: str | None, show: str, highlight: str) -> None:
     """Draw a graph, its PAG or its power DAG, with Graphviz.
 
     \b
     imsets draw "1 -> 2 -> 4, 2 <-> 3 <-> 4" -o graph.svg
     imsets draw graph.txt --show power-dag -o power.tex
     """
-    if output in (None, "-") and to == "png" and sys.stdout.isatty():
+    if output is None and to == "png" and sys.stdout.isatty():
         raise click.UsageError("a PNG can't be shown on the terminal; name a file with -o")
-    value = _VIEWS[show](source.graph)
-    note_latent(source)
-    if output in (None, "-"):
-        click.echo(drawing.render(value, to or "svg"), nl=False)
+    value, chosen = _VIEWS[show](source), parse_names(highlight)
+    note_reading(source)
+    if output is None:
+        click.echo(drawing.render(value, to or "svg", highlight=chosen), nl=False)
     else:
-        drawing.draw(value, str(output), to)
+        drawing.draw(value, output, to, highlight=chosen)
