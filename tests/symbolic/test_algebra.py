@@ -28,6 +28,7 @@ from imsets.symbolic import (
     is_identity,
     pair,
     set_symbols,
+    substitute,
     to_characteristic,
     to_imset,
     to_sympy,
@@ -53,7 +54,7 @@ def test_sympy_treats_delta_as_a_variable():
     assert e.free_symbols == {x, y, X, Y}
     assert e.doit() == e
     assert sympy.solve(x * delta(X) - 2 * delta(X), x) == [2]
-    assert sympy.Matrix([e]).subs(X, {"E"})[0] == x * (delta({"E"}) + y * delta(Y | {1}))
+    assert substitute(sympy.Matrix([e]), {X: {"E"}})[0] == x * (delta({"E"}) + y * delta(Y | {1}))
 
 
 def test_simplify_uses_the_laws_of_sets_and_the_assumptions():
@@ -74,19 +75,21 @@ def test_printing():
 
 
 def test_pickling_keeps_the_assumptions():
-    e = x * u(A, B, C).subs(A, {"a"}) + delta(X ^ {1}) + entropy(X) * density(X, Y)
+    e = x * substitute(u(A, B, C), {A: {"a"}}) + delta(X ^ {1}) + entropy(X) * density(X, Y)
     for twin in (pickle.loads(pickle.dumps(e)), copy.deepcopy(e)):
         assert twin == e
         assert hash(twin) == hash(e)
         with pytest.raises(InputError):
-            twin.subs(B, {"a"})
+            substitute(twin, {B: {"a"}})
 
 
 def test_substituting_sets_gives_an_imset():
     expected = imsets.semi_elementary({1}, {2, 3})
     sets = {A: {1}, B: [2, 3], C: ()}
-    assert to_imset(u(A, B, C), sets) == to_imset(u(A, B, C).subs(sets)) == expected
-    assert u(A, B, C).subs(A, {1}).subs(B, {2, 3}).subs(zip([C], [()], strict=True)) == expected
+    assert to_imset(u(A, B, C), sets) == to_imset(substitute(u(A, B, C), sets)) == expected
+    assert (
+        substitute(substitute(substitute(u(A, B, C), {A: {1}}), {B: {2, 3}}), zip([C], [()], strict=True)) == expected
+    )
     assert to_imset(x * u(A, B, C), sets | {x: 3}, vertices=[3, 2, 1, 0]).vertices == (3, 2, 1, 0)
     for values, fault in [({A: {1}}, "concrete sets for B"), ({A: {1}, B: {2}}, "integer values"), ({x: "1"}, "x")]:
         with pytest.raises(InputError, match=fault):
@@ -96,49 +99,66 @@ def test_substituting_sets_gives_an_imset():
 def test_substitution_respects_the_assumptions_in_any_order():
     e = delta(A) + delta(B)
     for clash in (
-        lambda: e.subs({A: {1}, B: {1, 2}}),
-        lambda: e.subs([(A, {1}), (B, {1, 2})]),
-        lambda: e.subs(B, {1, 2}).subs(A, {1}),
-        lambda: e.subs(A, B),
-        lambda: e.subs({A: X, B: Y}),
-        lambda: e.subs(A, X).subs(X, {1}).subs(B, {1}),
-        lambda: delta(A).subs({A: {1}, B: {1}}),
+        lambda: substitute(e, {A: {1}, B: {1, 2}}),
+        lambda: substitute(e, [(A, {1}), (B, {1, 2})]),
+        lambda: substitute(substitute(e, {B: {1, 2}}), {A: {1}}),
+        lambda: substitute(e, {A: B}),
+        lambda: substitute(e, {A: X, B: Y}),
+        lambda: substitute(substitute(substitute(e, {A: X}), {X: {1}}), {B: {1}}),
+        lambda: substitute(delta(A), {A: {1}, B: {1}}),
     ):
         with pytest.raises(InputError, match="assumed: disjoint"):
             clash()
     P, Q = set_symbols("P Q", assuming=lambda P, Q: [P <= Q, disjoint(Q, {0})])
     with pytest.raises(InputError, match=r"putting P = \{0\} breaks what is assumed: P ⊆ Q; disjoint\(Q, \{0\}\)"):
-        delta(P).subs(P, {0})
-    rest = (delta(P) + delta(Q)).subs(P, {1}) - delta({1})
+        substitute(delta(P), {P: {0}})
+    rest = substitute(delta(P) + delta(Q), {P: {1}}) - delta({1})
     assert is_identity(rest, delta(Q | {1}))
     assert 1 in counterexample(rest, delta(()))[Q]
 
 
 def test_substituting_expressions():
-    assert u(A, B, C).subs({A: C, C: A}, simultaneous=True) == u(C, B, A)
-    assert u(A, B, C).subs(C, set()) == u(A, B)
-    assert u(A, B, C).subs(B, B | D) == u(A, B | D, C)
-    assert is_identity(u(A, B).subs(A, C | {1}), u(C | {1}, B, assuming=disjoint(B, {1})))
-    assert is_identity(u(A, B).subs(A, C | {1}).subs(C, {2}).subs(B, {3}), u({1, 2}, {3}))
-    assert u(A, B).subs({A: X - Y, B: Y}) == u(X - Y, Y)
-    assert delta(X | Y).subs(X, {1}) == delta(Y | {1})
-    assert (x * delta(X)).subs({x: entropy(X), X: Y}, simultaneous=True) == entropy(X) * delta(Y)
-    assert (delta(X) + delta(X | Y)).subs({delta(X): x, X: {1}}) == x + delta(Y | {1})
+    assert substitute(u(A, B, C), {A: C, C: A}) == u(C, B, A)
+    assert substitute(u(A, B, C), {C: set()}) == u(A, B)
+    assert substitute(u(A, B, C), {B: B | D}) == u(A, B | D, C)
+    assert is_identity(substitute(u(A, B), {A: C | {1}}), u(C | {1}, B, assuming=disjoint(B, {1})))
+    assert is_identity(substitute(substitute(substitute(u(A, B), {A: C | {1}}), {C: {2}}), {B: {3}}), u({1, 2}, {3}))
+    assert substitute(u(A, B), {A: X - Y, B: Y}) == u(X - Y, Y)
+    assert substitute(delta(X | Y), {X: {1}}) == delta(Y | {1})
+    assert substitute(x * delta(X), {x: entropy(X), X: Y}) == entropy(X) * delta(Y)
+    assert substitute(delta(X) + delta(X | Y), {delta(X): x, X: {1}}) == x + delta(Y | {1})
 
 
-def test_other_substitutions_are_sympys_own():
-    assert (x + y).subs("x", "y + 1") == 2 * y + 1
-    assert (x - y).subs({x: y, y: x}, simultaneous=True) == y - x
-    assert (x + y).subs(iter([(x, 1), (y, 2)])) == 3
-    with pytest.raises(ValueError, match="single argument"):
-        x.subs(x)
+def test_coefficients_are_replaced_at_once_and_never_parsed():
+    assert substitute((x - 2 * y) * delta(X), {x: y, y: x}) == (y - 2 * x) * delta(X)
+    assert substitute(x * delta(X), {x: Fraction(1, 2)}) == delta(X) / 2
+    for values in ({x: "y + 1"}, {"X": {1}}, {X | Y: {1}}, X):
+        with pytest.raises(InputError):
+            substitute(x * delta(X), values)
+
+
+def test_importing_leaves_sympy_as_it_was():
+    script = """
+import sys, sympy
+from sympy.core.sympify import converter
+def state():
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith("sympy")]
+    classes = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
+    return {(id(owner), key): value for owner in {*modules, *classes} for key, value in vars(owner).items()
+            if callable(value)}, dict(converter)
+before, converters = state()
+import imsets.symbolic
+after, converters_after = state()
+assert all(after[key] is value for key, value in before.items()) and converters == converters_after
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.mark.parametrize("label", ["E", "S", "1", "1-2", "a b", "lambda", "1/0", "print('run')", "", "é\n"])
 def test_a_label_is_never_parsed(label, monkeypatch):
     monkeypatch.setattr("sympy.parsing.sympy_parser.parse_expr", lambda *_, **__: pytest.fail("a label was parsed"))
     expected = imsets.semi_elementary({label}, {1})
-    assert to_imset(u(A, B).subs({A: {label}, B: {1}})) == expected
+    assert to_imset(substitute(u(A, B), {A: {label}, B: {1}})) == expected
     assert to_imset(sympy.simplify(x * u({label}, {1})), {x: 1}) == expected
     assert to_imset(pickle.loads(pickle.dumps(to_sympy(expected)))) == expected
 

@@ -329,8 +329,10 @@ def test_other_symbols_than_the_unknowns_are_parameters():
         (lambda: (X <= Y) & (Y <= Z), "list them"),
         (lambda: X + Y, "for a union"),
         (lambda: ~X, "V - "),
-        (lambda: delta(X).subs({"X": {1}}), "symbol X itself"),
-        (lambda: delta(X).subs("X", {1}), "symbol X itself"),
+        (lambda: (delta(X) + delta(Y)).subs({X: {1}}), "write substitute"),
+        (lambda: delta(X | Z).subs(X, Y), "write substitute"),
+        (lambda: X.subs(X, Y), "write substitute"),
+        (lambda: delta(X).subs("X", {1}), "write substitute"),
     ],
 )
 def test_a_slip_gets_the_right_spelling(slip, advice):

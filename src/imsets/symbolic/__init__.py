@@ -19,7 +19,7 @@ from imsets.symbolic.information import (
 from imsets.symbolic.mobius import from_characteristic, to_characteristic
 from imsets.symbolic.sets import Assumption, SetExpr, SetSymbol, disjoint, union
 from imsets.symbolic.solving import solve_identity
-from imsets.symbolic.substitution import to_imset
+from imsets.symbolic.substitution import substitute, to_imset
 
 __all__ = [
     "Assumption",
@@ -41,6 +41,7 @@ __all__ = [
     "semi_elementary",
     "set_symbols",
     "solve_identity",
+    "substitute",
     "to_characteristic",
     "to_imset",
     "to_sympy",

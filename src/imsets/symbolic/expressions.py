@@ -7,7 +7,6 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 import sympy
-from sympy.core.sympify import converter
 from sympy.printing.pretty.stringpict import prettyForm
 
 from imsets.algebra.imset import Imset
@@ -183,8 +182,8 @@ def to_sympy(imset: ImsetLike) -> Expr:
     return sympy.Integer(imset) if isinstance(imset, int) else imset
 
 
-# SymPy's hook for foreign types: it lets an Imset take part in any expression.
-converter[Imset] = to_sympy
+# SymPy asks a foreign value for this method, which lets an Imset take part in any expression.
+Imset._sympy_ = to_sympy  # type: ignore[attr-defined]
 
 
 def coefficients(expression: ImsetLike, kind: type[SetFunction] = Delta) -> dict[SetExpr, Expr]:

@@ -22,6 +22,13 @@ class Node(sympy.Basic):  # type: ignore[misc]
     def _pretty(self, printer: Any) -> Any:
         return prettyForm(str(self))
 
+    def _subs(self, old: Any, new: Any, **hints: Any) -> Any:
+        """SymPy's `subs` works leaf by leaf, so it can't check the assumptions, and it has parsed the labels."""
+        names_a_set = isinstance(old, sympy.Symbol) and isinstance(new, sympy.Set | SetExpr)
+        if isinstance(old, SetExpr) or names_a_set:
+            raise InputError(f"subs can't replace a set; write substitute(expression, {{{old}: ...}})")
+        return super()._subs(old, new, **hints)
+
 
 class SetExpr(Node):
     """A set of vertices. Combine sets with `|`, `&`, `-` and `^`; `A <= B` is the assumption A ⊆ B."""

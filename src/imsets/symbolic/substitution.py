@@ -1,8 +1,8 @@
 """Giving values to set symbols, within their assumptions."""
 
-import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, SupportsIndex
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Rational
+from typing import Any
 
 import sympy
 
@@ -31,7 +31,7 @@ def _obstacles(symbols: Iterable[SetSymbol], required: Sequence[Assumption]) -> 
     return []
 
 
-def substitute(expression: Any, pairs: Iterable[tuple[SetSymbol, SetLike]]) -> Any:
+def _put_sets(expression: Any, pairs: Iterable[tuple[SetSymbol, SetLike]]) -> Any:
     """Replace set symbols all at once.
 
     The values must meet the assumptions, whatever their own symbols stand for. The symbols that remain are narrowed
@@ -68,6 +68,40 @@ def substitute(expression: Any, pairs: Iterable[tuple[SetSymbol, SetLike]]) -> A
     return expression.xreplace(narrowed | replaced)
 
 
+def _as_pairs(values: Mapping[Any, Any] | Iterable[tuple[Any, Any]]) -> list[tuple[Any, Any]]:
+    """Check the values before SymPy sees them, because it runs any string as Python code."""
+    try:
+        pairs = list(dict(values).items())
+    except (TypeError, ValueError):
+        raise InputError(f"expected a mapping from symbols to their values, not {values!r}") from None
+    for old, new in pairs:
+        if not isinstance(old, sympy.Basic):
+            raise InputError(f"a value is given for a symbol itself, not for {old!r}")
+        if isinstance(old, SetExpr) and not isinstance(old, SetSymbol):
+            raise InputError(f"only a set symbol can be given a value, and {old} is not one")
+        if not isinstance(old, SetSymbol) and not isinstance(new, sympy.Expr | Rational | Imset):
+            raise InputError(f"the value of {old} must be an integer or a SymPy number, not {new!r}")
+    return pairs
+
+
+def substitute(expression: Any, values: Mapping[Any, Any] | Iterable[tuple[Any, Any]]) -> Any:
+    """Put values for set symbols and coefficients, all at once. A vertex label stays text.
+
+    The sets must meet the declared assumptions, and the symbols that remain remember what was put in.
+
+    >>> from imsets.symbolic import delta, set_symbols
+    >>> A, B = set_symbols("A B", disjoint=True)
+    >>> x = sympy.Symbol("x")
+    >>> substitute(x * delta(A | B), {A: {"age"}, x: 2})
+    2*δ(B ∪ {age})
+    """
+    if not isinstance(expression, sympy.Basic | sympy.MatrixBase):
+        expression = to_sympy(expression)
+    sets, others = sympy.sift(_as_pairs(values), lambda pair: isinstance(pair[0], SetSymbol), binary=True)
+    held = {old: sympy.Dummy() for old, _ in others}  # out of reach until the sets are in
+    return _put_sets(expression.subs(held), sets).subs({held[old]: new for old, new in others})
+
+
 def concrete_terms(expression: ImsetLike) -> dict[frozenset[Vertex], Expr]:
     terms: dict[SetExpr, Expr] = coefficients(expression)
     if symbols := symbols_in(terms):
@@ -87,16 +121,7 @@ def to_imset(
     >>> print(to_imset(semi_elementary(A, B), {A: {1}, B: {2, 3}}))
     δ∅ − δ{1} − δ{2,3} + δ{1,2,3}
     """
-    expression = to_sympy(expression)
-    if values is not None:
-        if not isinstance(values, Mapping):
-            raise InputError(f"expected a mapping from symbols to their values, not {values!r}")
-        for symbol, value in values.items():
-            if not isinstance(symbol, sympy.Basic):
-                raise InputError(f"a value is given for a symbol itself, not for {symbol!r}")
-            if not isinstance(symbol, SetSymbol) and not isinstance(value, sympy.Expr | SupportsIndex):
-                raise InputError(f"the value of {symbol} must be an integer or a SymPy number, not {value!r}")
-        expression = expression.subs(values)
+    expression = to_sympy(expression) if values is None else substitute(to_sympy(expression), values)
     terms = []
     for labels, coefficient in concrete_terms(expression).items():
         value = coefficient if coefficient.is_Integer else sympy.simplify(coefficient)
@@ -104,42 +129,3 @@ def to_imset(
             raise InputError(f"an imset has integer values, and the value at {spell_set(labels)} is {value}")
         terms.append((labels, int(value)))
     return Imset([(labels, value) for labels, value in terms if value], vertices)
-
-
-_sympy_subs = sympy.Basic.subs
-
-
-@functools.wraps(_sympy_subs)
-def _subs(self: Any, *args: Any, **options: Any) -> Any:
-    if len(args) == 1 and isinstance(args[0], Iterator):
-        args = (list(args[0]),)
-    given = args[0] if len(args) == 1 else [args]
-    pairs = given.items() if isinstance(given, Mapping | sympy.Dict) else given
-    pairs = list(pairs) if isinstance(pairs, Iterable) else []
-    olds = [pair[0] for pair in pairs if isinstance(pair, Sequence | sympy.Tuple) and pair]
-    if names := {old for old in olds if isinstance(old, str)}:
-        for symbol in self.atoms(SetSymbol):
-            if symbol.name in names:
-                raise InputError(f"a value is given for the set symbol {symbol} itself, not for {symbol.name!r}")
-    if not any(isinstance(old, SetExpr) for old in olds):
-        return _sympy_subs(self, *args, **options)
-    at_once = options.get("simultaneous") or isinstance(given, Mapping | sympy.Dict | set)
-    for batch in [pairs] if at_once else [[pair] for pair in pairs]:
-        sets, others = sympy.sift(batch, lambda pair: isinstance(pair[0], SetExpr), binary=True)
-        for old, _ in sets:
-            if not isinstance(old, SetSymbol):
-                raise InputError(f"only a set symbol can be given a value, and {old} is not one")
-        if options.get("simultaneous"):  # keep the other values out of reach until the sets are in
-            held = [sympy.Dummy() for _ in others]
-            self = substitute(
-                _sympy_subs(self, [(old, h) for (old, _), h in zip(others, held, strict=True)], **options), sets
-            )
-            self = _sympy_subs(self, [(h, new) for (_, new), h in zip(others, held, strict=True)])
-        else:
-            self = substitute(_sympy_subs(self, dict(others), **options), sets)
-    return self
-
-
-# SymPy's own subs would run the labels in {"a"} as Python code before any of our classes saw them, and a sum is
-# SymPy's class, not ours. So we wrap it. A call that replaces no set goes through untouched.
-sympy.Basic.subs = _subs
