@@ -2,15 +2,20 @@
 """What all compiled code needs from numba: a cache that stays fresh, a word while it compiles, and Ctrl-C."""
 
 import hashlib
+import pickle
 import sys
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, event
+from numba.core import cgutils, event, serialize
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import intrinsic
 
 
@@ -54,9 +59,62 @@ class _Announcement(event.Listener):
         pass
 
 
-def compile_cached(function: Callable[..., Any], signature: Any, job: str, **options: Any) -> Any:
-    with event.install_listener("numba:compile", _Announcement(job)):
+class _Checksummed(CompileResultCacheImpl):
+    """Machine code with a checksum. Loading damaged code would abort the process, or give wrong answers."""
+
+    def reduce(self, compiled: Any) -> tuple[int, bytes]:
+        data = serialize.dumps(super().reduce(compiled))
+        return zlib.crc32(data), data
+
+    def rebuild(self, target_context: Any, payload: tuple[int, bytes]) -> Any:
+        checksum, data = payload
+        if zlib.crc32(data) != checksum:
+            raise ValueError("the cached code is damaged")
+        return super().rebuild(target_context, pickle.loads(data))
+
+
+class _Cache(FunctionCache):
+    """A cache that can only save time: what can't be read is compiled again, and what can't be written is not kept."""
+
+    _impl_class = _Checksummed
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return numba.njit(signature, cache=True, **options)(function)
-        except (RuntimeError, OSError):  # there is nowhere to keep a cache
-            return numba.njit(signature, **options)(function)
+            return super().load_overload(sig, target_context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
+@contextmanager
+def _compiler_on() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging one's own code. Our kernels use types that plain Python lacks."""
+    with global_compiler_lock:
+        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            numba.config.DISABLE_JIT = disabled
+
+
+def jit(function: Callable[..., Any], **options: Any) -> Any:
+    """Mark a function that kernels call, as `numba.njit` does, whatever NUMBA_DISABLE_JIT says."""
+    with _compiler_on():
+        return numba.njit(**options)(function)
+
+
+def compile_cached(function: Callable[..., Any], signature: Any, job: str, **options: Any) -> Any:
+    """Compile a kernel for a signature or a list of them, or take it from the cache. `job` names it to the user."""
+    kernel = jit(function, **options)
+    with suppress(RuntimeError, OSError):  # there is nowhere to keep a cache
+        kernel._cache = _Cache(function)
+    with _compiler_on(), event.install_listener("numba:compile", _Announcement(job)):
+        for types in signature if isinstance(signature, list) else [signature]:
+            kernel.compile(types)
+    kernel.disable_compile()
+    return kernel
