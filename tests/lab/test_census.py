@@ -3,7 +3,6 @@
 import json
 import os
 import pickle
-import runpy
 import signal
 import subprocess
 import sys
@@ -11,7 +10,6 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path
 
 import attrs
 import pytest
@@ -184,8 +182,9 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path):
 
 
 def test_the_findings_on_the_open_problem():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "open_problem.py"))
-    counts, examples = script["study"](6, every=10)
+    from tests.benchmarks.open_problem import study
+
+    counts, examples = study(6, every=10)
     assert {finding: counts[finding] for finding in examples} == {
         "in (i), with a failing projection": 1,
         "in (ii), with no failing ancestral subgraph": 27,

@@ -13,7 +13,7 @@ from math import factorial
 import pytest
 
 from imsets import ADMG, Category, GraphError, InputError, LimitError, classify
-from imsets.bits import compiled, families, orientations, skeletons
+from imsets.bits import compiled, families, orientations, quick_cover, skeletons
 from imsets.lab import all_admgs, all_bidirected_graphs, all_dags, all_mags, mag_classes
 from imsets.lab.categories import failures_among
 from imsets.lab.enumeration import all_skeletons, classes_on, graph_of
@@ -120,7 +120,7 @@ def test_compiled_and_plain_kernels_agree(n, edges):
         found = orientations.classes(*arguments)
         assert compiled.classes(*arguments) == found
         graphs = [arrows for _, arrows in chance.sample(found, min(len(found), 25))]
-        proved = [orientations.search_cover(skeleton, arrows, families.containing(n)) for arrows in graphs]
+        proved = [quick_cover.search_cover(skeleton, arrows, families.containing(n)) for arrows in graphs]
         assert compiled.search_covers(skeleton, n, graphs) == proved
 
 

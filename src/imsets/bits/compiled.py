@@ -9,11 +9,24 @@ from typing import Any
 import numpy as np
 from numba.extending import overload, register_jitable
 
-from imsets.bits import families, orientations, sets, skeletons, wide
+from imsets.bits import families, orientations, quick_cover, sets, skeletons, wide
 from imsets.runtime import native
 from imsets.runtime.limits import require_vertices
 
-for _inner in (sets.image, sets.reach, orientations.span, families.interval):
+for _inner in (
+    sets.image,
+    skeletons.star,
+    skeletons.related_to_any,
+    families.interval,
+    orientations.extended,
+    orientations.span,
+    orientations.is_parametrizing,
+    orientations.is_maximal_at,
+    orientations.with_triples_at,
+    orientations.may_follow,
+    orientations.push_extensions,
+    orientations.moved_triples,
+):
     register_jitable(forceinline=True)(_inner)
 for _kernel in (
     sets.members,
@@ -27,7 +40,9 @@ for _kernel in (
     orientations.orient,
     orientations.classes,
     orientations.edges_of,
-    orientations.search_cover,
+    quick_cover.cover_once,
+    quick_cover.shuffled,
+    quick_cover.search_cover,
 ):
     register_jitable(_kernel)
 
@@ -50,7 +65,8 @@ def _compile(function: Callable[..., Any], signature: str) -> Any:
 
 
 def _sources() -> str:
-    return native.digest(Path(str(module.__file__)) for module in (families, orientations, sets, skeletons, wide))
+    modules = families, orientations, quick_cover, sets, skeletons, wide
+    return native.digest(Path(str(module.__file__)) for module in modules)
 
 
 @cache
@@ -74,7 +90,7 @@ def _search_covers() -> Any:
         proved = []
         for arrows in graphs:
             orientations.check_signals()
-            proved.append(orientations.search_cover(skeleton, arrows, has))
+            proved.append(quick_cover.search_cover(skeleton, arrows, has).value)
         return proved
 
     return _compile(search_covers, "(int64, int64, int64[::1])")
@@ -98,6 +114,6 @@ def classes(
 
 
 def search_covers(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:
-    """Run `orientations.search_cover` on each of some graphs, given by their packed parents."""
+    """Run `quick_cover.search_cover` on each of some graphs, given by their packed parents."""
     _guard(n)
     return list(_search_covers()(skeleton, n, np.array(graphs, np.int64)))

@@ -6,21 +6,27 @@ part already built, so both are settled on the way. `compiled` runs the same fun
 """
 
 from collections.abc import Sequence
+from enum import Enum
 from functools import cache
+from typing import NamedTuple
 
-from imsets.bits import families
-from imsets.bits.sets import image, mask_of, reach, subsets
-from imsets.bits.skeletons import automorphisms, relabel, unpack
-
-DAGS, MAGS, CLASSES = range(3)
-NOTHING, STRUCTURAL, PERFECT = range(3)
-
-# A MAG's rank is its number of bidirected edges, with this bit set if it is not simple.
-NOT_SIMPLE = 64
-
-_ATTEMPTS, _FIRST_STEPS = 16, 300
+from imsets.bits.sets import image, mask_of, subsets
+from imsets.bits.skeletons import automorphisms, related_to_any, star, unpack
 
 Edges = list[tuple[int, int]]
+
+Ranked = tuple[int, int]
+"""A MAG's rank and its packed parents. The rank is its number of bidirected edges, plus NOT_SIMPLE if it is not."""
+
+NOT_SIMPLE = 64
+
+
+class Listing(Enum):
+    """What to list on a skeleton."""
+
+    DAGS = 0
+    MAGS = 1
+    CLASSES = 2
 
 
 def check_signals() -> None:
@@ -54,99 +60,161 @@ def next_vertices(skeleton: int, n: int) -> list[int]:
     return allowed
 
 
-def span(last: int, within: int, parents: Sequence[int], siblings: Sequence[int]) -> int:
+class Prefix(NamedTuple):
+    """The part of a MAG on the first vertices of its order. It never changes, and its relations are packed."""
+
+    placed: int
+    parents: int
+    siblings: int
+    above: int
+    """The proper ancestors of each vertex."""
+    earlier: int
+    """The vertices that were placed before each vertex."""
+    triples: int
+    """The parametrizing sets of three vertices, as `triple_bits`. Only a listing of classes fills these in."""
+    large_heads: int
+    """Those of them that are heads. Any larger head grows out of one."""
+
+
+def extended(prefix: Prefix, v: int, parents: int, siblings: int) -> Prefix:
+    """Place v next, with these parents and siblings."""
+    return Prefix(
+        prefix.placed | 1 << v,
+        prefix.parents | parents << 8 * v,
+        prefix.siblings | star(v, siblings),
+        prefix.above | (parents | related_to_any(prefix.above, parents)) << 8 * v,
+        prefix.earlier | prefix.placed << 8 * v,
+        prefix.triples,
+        prefix.large_heads,
+    )
+
+
+def span(prefix: Prefix, last: int, ancestral: int) -> int:
     """Return D ∪ pa(D), for the district D of `last` in an ancestral set."""
-    district = reach(siblings, 1 << last, within)
-    return district | image(parents, district)
+    district = frontier = 1 << last
+    while frontier:
+        frontier = related_to_any(prefix.siblings, frontier) & ancestral & ~district
+        district |= frontier
+    return district | related_to_any(prefix.parents, district)
 
 
-def orient(
-    skeleton: int, n: int, allowed: Sequence[int], bit_of: Sequence[int], kind: int
-) -> dict[int, tuple[int, int]]:
-    """Return the rank and the parents of graphs on a skeleton: each one at least once, up to relabelling.
+def is_parametrizing(prefix: Prefix, last: int, others: int) -> bool:
+    """A set is parametrizing iff it lies in the span of its last vertex among its ancestors."""
+    vertices = others | 1 << last
+    return not others & ~span(prefix, last, vertices | related_to_any(prefix.above, vertices))
 
-    The keys are the parents again. For CLASSES they are the parametrizing triples, each with a MAG of least rank.
+
+def is_maximal_at(prefix: Prefix, last: int, strangers: int) -> bool:
+    """Say whether `last` makes a parametrizing pair with none of some vertices that are not adjacent to it."""
+    while strangers:
+        a = strangers.bit_length() - 1
+        strangers ^= 1 << a
+        if is_parametrizing(prefix, last, 1 << a):
+            return False
+    return True
+
+
+def with_triples_at(prefix: Prefix, last: int, near: int, neighbours: int, bit_of: Sequence[int]) -> Prefix:
+    """Add the parametrizing triples that `last` makes with two vertices of `near`."""
+    triples, large_heads = prefix.triples, prefix.large_heads
+    while near:
+        a = near.bit_length() - 1
+        near = partners = near ^ 1 << a
+        while partners:
+            b = partners.bit_length() - 1
+            partners ^= 1 << b
+            both, triple = 1 << a | 1 << b, 1 << a | 1 << b | 1 << last
+            if not both & ~neighbours or is_parametrizing(prefix, last, both):
+                triples |= bit_of[triple]
+                if not triple & related_to_any(prefix.above, triple):
+                    large_heads |= bit_of[triple]
+    return Prefix(prefix.placed, prefix.parents, prefix.siblings, prefix.above, prefix.earlier, triples, large_heads)
+
+
+def may_follow(prefix: Prefix, v: int, parents: int, siblings: int) -> bool:
+    """Say whether v keeps the graph ancestral, and the order its first topological one.
+
+    If a greater vertex was placed already, then v was not ready at that time, so it has a parent from then or later.
     """
-    adjacent = unpack(skeleton, n)
-    parents, siblings, above, before = [0] * n, [0] * n, [0] * n, [0] * n
-    found: dict[int, tuple[int, int]] = {}
-    # The vertices placed, the next with its parents, and the packed parents, triples and rank so far.
-    stack = [(0, v, 0, 0, 0, 0) for v in range(n) if allowed[0] >> v & 1]
-    steps = 0
+    greater = prefix.placed >> v << v
+    if greater and not parents & ~related_to_any(prefix.earlier, greater):
+        return False
+    return not siblings & related_to_any(prefix.above, parents)
+
+
+def push_extensions(
+    stack: list[Prefix], prefix: Prefix, v: int, neighbours: int, bit_of: Sequence[int], listing: Listing
+) -> None:
+    """Add each MAG that places v next, with a part of its placed neighbours as parents and the rest as siblings."""
+    parents = neighbours
+    while True:
+        if may_follow(prefix, v, parents, neighbours ^ parents):
+            longer = extended(prefix, v, parents, neighbours ^ parents)
+            near = span(longer, v, longer.placed) ^ 1 << v  # no other vertex is in a parametrizing set with v
+            if is_maximal_at(longer, v, near & ~neighbours):
+                if listing == Listing.CLASSES:
+                    longer = with_triples_at(longer, v, near, neighbours, bit_of)
+                stack.append(longer)
+        if not parents or listing == Listing.DAGS:
+            return
+        parents = parents - 1 & neighbours
+
+
+def orient(skeleton: int, n: int, allowed: Sequence[int], bit_of: Sequence[int], listing: Listing) -> dict[int, Ranked]:
+    """Return the graphs on a skeleton: each one at least once, up to relabelling. `allowed` is from `next_vertices`.
+
+    The keys are the packed parents. For classes they are the parametrizing triples, each with a MAG of least rank.
+    """
+    found: dict[int, Ranked] = {}
+    stack, steps = [Prefix(0, 0, 0, 0, 0, 0, 0)], 0
     while stack:
-        earlier, v, chosen, arrows, triples, rank = stack.pop()
+        prefix = stack.pop()
         steps += 1
         if not steps & 0xFFFF:
             check_signals()
-        placed, beside = earlier | 1 << v, adjacent[v] & earlier & ~chosen
-        parents[v], above[v], before[v] = chosen, chosen | image(above, chosen), earlier
-        for w in range(n):
-            siblings[w] = siblings[w] & ~(1 << v) | (beside >> w & 1) << v
-        siblings[v] = beside
-        arrows |= chosen << 8 * v
-        rank += beside.bit_count()
-
-        # A set with v last is parametrizing iff it lies in v's span among the set's ancestors.
-        near, own = span(v, placed, parents, siblings) & earlier, above[v] | 1 << v
-        maximal, rest = True, near
-        while rest and maximal:
-            a = rest.bit_length() - 1
-            rest ^= 1 << a
-            with_a = own | above[a] | 1 << a
-            maximal = bool(adjacent[v] >> a & 1) or not span(v, with_a, parents, siblings) >> a & 1
-            others = rest if kind == CLASSES else 0
-            while others:
-                b = others.bit_length() - 1
-                others ^= 1 << b
-                both = 1 << a | 1 << b
-                if not both & ~adjacent[v] or not both & ~span(v, with_a | above[b] | 1 << b, parents, siblings):
-                    triples |= bit_of[both | 1 << v]
-                    if not both & (above[a] | above[b] | above[v]):
-                        rank |= NOT_SIMPLE  # a head of three; any larger head grows out of one
-        if not maximal:
-            continue
-
-        if placed == (1 << n) - 1:
-            key = triples if kind == CLASSES else arrows
+        if prefix.placed == (1 << n) - 1:
+            key = prefix.triples if listing == Listing.CLASSES else prefix.parents
+            rank = prefix.siblings.bit_count() // 2 + (NOT_SIMPLE if prefix.large_heads else 0)
             if key not in found or rank < found[key][0]:
-                found[key] = rank, arrows
-        recent = -1  # w was not ready when a greater vertex was placed, so it has a parent among these
-        for w in range(n - 1, -1, -1):
-            if placed >> w & 1:
-                recent &= ~before[w]
-            elif allowed[placed] >> w & 1:
-                chosen = neighbours = adjacent[w] & placed
-                while True:
-                    if (chosen & recent or placed < 1 << w) and not image(above, chosen) & neighbours & ~chosen:
-                        stack.append((placed, w, chosen, arrows, triples, rank))
-                    if not chosen or kind == DAGS:
-                        break
-                    chosen = chosen - 1 & neighbours
+                found[key] = rank, prefix.parents
+        ready = allowed[prefix.placed]
+        while ready:
+            # The order in which vertices are tried picks the MAG that stands for each class in a saved census.
+            v = ready.bit_length() - 1 if prefix.placed else (ready & -ready).bit_length() - 1
+            ready ^= 1 << v
+            push_extensions(stack, prefix, v, related_to_any(skeleton, 1 << v) & prefix.placed, bit_of, listing)
     return found
+
+
+def moved_triples(triples: int, symmetry: Sequence[int], sets: Sequence[int], bit_of: Sequence[int]) -> int:
+    """Relabel a family of triples. `sets` has the triple that each bit stands for."""
+    moved = 0
+    while triples:
+        place = triples.bit_length() - 1
+        triples ^= 1 << place
+        moved |= bit_of[image(symmetry, sets[place])]
+    return moved
 
 
 def classes(
     skeleton: int, n: int, allowed: Sequence[int], bit_of: Sequence[int], symmetries: Sequence[Sequence[int]]
-) -> list[tuple[int, int]]:
-    """Return the rank and the parents of one MAG of least rank in each class, up to relabelling.
+) -> list[Ranked]:
+    """Return one MAG of least rank in each class, up to relabelling.
 
     `symmetries` has each automorphism as a relation: the set of the one vertex to which it takes v.
     """
-    found = orient(skeleton, n, allowed, bit_of, CLASSES)
+    found = orient(skeleton, n, allowed, bit_of, Listing.CLASSES)
     sets = [mask for mask in range(1 << n) if bit_of[mask]]
+    copies: dict[int, bool] = {}  # the relabellings of the classes that are kept
     kept = []
     for triples, best in found.items():
-        if best[0] >= 0:
+        if triples not in copies:
             for index in range(len(symmetries)):
-                moved, rest = 0, triples
-                while rest:
-                    place = rest.bit_length() - 1
-                    rest ^= 1 << place
-                    moved |= bit_of[image(symmetries[index], sets[place])]
-                if moved != triples and moved in found and found[moved][0] >= 0:
+                moved = moved_triples(triples, symmetries[index], sets, bit_of)
+                if moved != triples and moved in found:
+                    copies[moved] = True
                     if found[moved][0] < best[0]:
                         best = found[moved]
-                    found[moved] = -1, 0  # counted
             kept.append(best)
     return kept
 
@@ -168,31 +236,3 @@ def edges_of(skeleton: int, arrows: int, n: int) -> tuple[Edges, Edges]:
                     else:
                         bidirected.append((a, b))
     return directed, bidirected
-
-
-def search_cover(skeleton: int, arrows: int, has: Sequence[int]) -> int:
-    """Try to write u_G as a sum of m-separations, and return what that proves: NOTHING, STRUCTURAL or PERFECT.
-
-    It is PERFECT, in category (i), if the semi-graphoid closure of the sum holds every m-separation. A search is
-    either short or very long, so it is cut short and tried again under other labels.
-    """
-    n, seed, steps, proved = len(has), 1, _FIRST_STEPS, NOTHING
-    for _ in range(_ATTEMPTS):
-        directed, bidirected = edges_of(skeleton, arrows, n)
-        missing = families.missing_sets(directed, bidirected, has)
-        separations = families.separations(directed, bidirected, unpack(skeleton, n), has, has)
-        model = [missing ^ missing] * (n * n)
-        for a, b, top in families.exact_cover(missing, separations, has, steps):
-            model[a * n + b] = model[b * n + a] = (has[0] >> 1 & 1) << top  # a 1 that is as wide as a family
-            proved = STRUCTURAL
-        families.close(model, has)
-        if model == separations:
-            return PERFECT
-        if proved == NOTHING:
-            steps += steps // 3
-        names = list(range(n))
-        for v in range(1, n):
-            seed = seed * 48271 % (2**31 - 1)
-            names[v], names[seed % (v + 1)] = names[seed % (v + 1)], names[v]
-        skeleton, arrows = relabel(skeleton, names), relabel(arrows, names)
-    return proved

@@ -24,6 +24,26 @@ def pair(a: int, b: int) -> int:
     return 1 << 8 * a + b | 1 << 8 * b + a
 
 
+def star(v: int, others: int) -> int:
+    """Return the skeleton that joins v to each of some other vertices."""
+    edges = others << 8 * v
+    while others:
+        w = others.bit_length() - 1
+        others ^= 1 << w
+        edges |= 1 << 8 * w + v
+    return edges
+
+
+def related_to_any(relation: int, vertices: int) -> int:
+    """Return the union of the sets that are related to some vertices."""
+    union = 0
+    while vertices:
+        v = vertices.bit_length() - 1
+        vertices ^= 1 << v
+        union |= relation >> 8 * v
+    return union & 255
+
+
 def isolate(v: int, relation: int) -> int:
     return relation & ~(255 << 8 * v | 0x0101010101010101 << v)
 

@@ -17,14 +17,14 @@ from numba.extending import intrinsic, lower_builtin, models, overload_method, r
 _WIDE = ir.IntType(256)
 
 
-class Family(types.Type):
+class WideFamily(types.Type):
     def __init__(self) -> None:
-        super().__init__(name="Family")
+        super().__init__(name="WideFamily")
 
 
-@register_model(Family)
-class _FamilyModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Family) -> None:
+@register_model(WideFamily)
+class _WideFamilyModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: WideFamily) -> None:
         super().__init__(manager, kind, _WIDE)
 
 
@@ -52,18 +52,18 @@ for _plain, _in_place, _emit in [
     (operator.rshift, operator.irshift, ir.IRBuilder.lshr),
 ]:
     for _function in (_plain, _in_place):
-        _define(_function, Family(), _emit, (Family, Family), (Family, types.Integer))
-_define(operator.invert, Family(), ir.IRBuilder.not_, (Family,))
-_define(operator.eq, types.boolean, lambda builder, a, b: builder.icmp_unsigned("==", a, b), (Family, Family))
-_define(operator.ne, types.boolean, lambda builder, a, b: builder.icmp_unsigned("!=", a, b), (Family, Family))
-_define(operator.not_, types.boolean, lambda builder, a: builder.icmp_unsigned("==", a, _WIDE(0)), (Family,))
-_define(bool, types.boolean, lambda builder, a: builder.icmp_unsigned("!=", a, _WIDE(0)), (Family,))
+        _define(_function, WideFamily(), _emit, (WideFamily, WideFamily), (WideFamily, types.Integer))
+_define(operator.invert, WideFamily(), ir.IRBuilder.not_, (WideFamily,))
+_define(operator.eq, types.boolean, lambda builder, a, b: builder.icmp_unsigned("==", a, b), (WideFamily, WideFamily))
+_define(operator.ne, types.boolean, lambda builder, a, b: builder.icmp_unsigned("!=", a, b), (WideFamily, WideFamily))
+_define(operator.not_, types.boolean, lambda builder, a: builder.icmp_unsigned("==", a, _WIDE(0)), (WideFamily,))
+_define(bool, types.boolean, lambda builder, a: builder.icmp_unsigned("!=", a, _WIDE(0)), (WideFamily,))
 
 
 @intrinsic
 def widen(_: Any, word: types.Integer) -> Any:
     """Return a non-negative machine integer as a family."""
-    return Family()(types.int64), lambda _, builder, __, args: _widen(builder, args[0])
+    return WideFamily()(types.int64), lambda _, builder, __, args: _widen(builder, args[0])
 
 
 @intrinsic
@@ -72,7 +72,7 @@ def _bit_length(_: Any, number: types.Type) -> Any:
         word = args[0].type
         return builder.trunc(builder.sub(word(word.width), builder.ctlz(args[0], ir.IntType(1)(0))), ir.IntType(64))
 
-    return types.int64(number if isinstance(number, Family) else types.int64), emit
+    return types.int64(number if isinstance(number, WideFamily) else types.int64), emit
 
 
 @intrinsic
@@ -80,6 +80,6 @@ def _bit_count(_: Any, number: types.Integer) -> Any:
     return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
-for _kind in (Family, types.Integer):
+for _kind in (WideFamily, types.Integer):
     overload_method(_kind, "bit_length")(lambda number: lambda number: _bit_length(number))
 overload_method(types.Integer, "bit_count")(lambda number: lambda number: _bit_count(number))

@@ -9,9 +9,9 @@ is a margin of u_G, so a witness against it is one against G. Then G is in (iii)
 from collections.abc import Sequence
 from functools import lru_cache
 
-from imsets.bits import orientations
 from imsets.bits.families import containing, missing_sets, separations
-from imsets.bits.orientations import PERFECT, STRUCTURAL, edges_of
+from imsets.bits.orientations import edges_of
+from imsets.bits.quick_cover import Proved, search_cover
 from imsets.bits.skeletons import canonical_names, isolate, relabel, unpack
 from imsets.lab.enumeration import MAX_PLAIN_VERTICES, graph_of
 from imsets.markov.certificates import Category
@@ -23,7 +23,7 @@ _known: dict[tuple[int, int], Category] = {}
 
 def search_covers(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:
     if n <= MAX_PLAIN_VERTICES:
-        return [orientations.search_cover(skeleton, arrows, containing(n)) if n else PERFECT for arrows in graphs]
+        return [search_cover(skeleton, arrows, containing(n)) if n else Proved.PERFECT for arrows in graphs]
     from imsets.bits import compiled
 
     return compiled.search_covers(skeleton, n, graphs)
@@ -32,7 +32,7 @@ def search_covers(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:
 def failures_among(graphs: Sequence[int], skeleton: int, n: int) -> dict[int, Category]:
     """Return the categories of the graphs outside (i). Each graph is given by its packed parents."""
     searched = zip(graphs, search_covers(skeleton, n, graphs), strict=True)
-    found = {arrows: _category(skeleton, arrows, n, proved) for arrows, proved in searched if proved != PERFECT}
+    found = {arrows: _category(skeleton, arrows, n, proved) for arrows, proved in searched if proved != Proved.PERFECT}
     return {arrows: category for arrows, category in found.items() if category is not Category.I}
 
 
@@ -40,7 +40,7 @@ def _category(skeleton: int, arrows: int, n: int, proved: int) -> Category:
     for v in range(n):
         smaller, names = _without(v, skeleton, n)
         inherited = _subgraph_category(smaller, relabel(isolate(v, arrows), names), n - 1)
-        decisive = inherited is Category.III or (inherited is Category.II and proved == STRUCTURAL)
+        decisive = inherited is Category.III or (inherited is Category.II and proved == Proved.STRUCTURAL)
         if decisive and _is_margin(v, skeleton, arrows, n):
             return inherited
     return classify(graph_of(skeleton, arrows, n)).category
@@ -70,7 +70,7 @@ def _without(v: int, skeleton: int, n: int) -> tuple[int, list[int]]:
 @lru_cache(maxsize=2**18)
 def _subgraph_category(skeleton: int, arrows: int, n: int) -> Category:
     [proved] = search_covers(skeleton, n, [arrows])
-    if proved == PERFECT:
+    if proved == Proved.PERFECT:
         return Category.I
     key = n, missing_sets(*edges_of(skeleton, arrows, n), containing(n))
     if key not in _known:

@@ -7,6 +7,7 @@ from math import comb
 
 from imsets.algebra.labels import Ground
 from imsets.bits import orientations
+from imsets.bits.orientations import Listing
 from imsets.bits.sets import members
 from imsets.bits.skeletons import MAX_VERTICES, Permutation, automorphisms, pair, relabel, skeletons
 from imsets.errors import InputError
@@ -48,17 +49,17 @@ def _distinct(relations: Iterable[int], symmetries: Sequence[Permutation]) -> It
                 seen.update(relabel(relation, names) for names in symmetries)
 
 
-def _orientations(skeleton: int, n: int, kind: int) -> Iterator[int]:
-    found = orientations.orient(skeleton, n, orientations.next_vertices(skeleton, n), (), kind) if n else {0: (0, 0)}
+def _orientations(skeleton: int, n: int, listing: Listing) -> Iterator[int]:
+    found = orientations.orient(skeleton, n, orientations.next_vertices(skeleton, n), (), listing)
     return _distinct(sorted(found, key=found.__getitem__), automorphisms(skeleton, n))
 
 
-def classes_on(skeleton: int, n: int) -> list[tuple[int, int]]:
+def classes_on(skeleton: int, n: int) -> list[orientations.Ranked]:
     """Return the rank and the directed edges of one MAG for each class on a skeleton."""
     symmetries = [[1 << v for v in names] for names in automorphisms(skeleton, n)]
     tables = orientations.next_vertices(skeleton, n), orientations.triple_bits(n), symmetries
     if n <= MAX_PLAIN_VERTICES:
-        return orientations.classes(skeleton, n, *tables) if n else [(0, 0)]
+        return orientations.classes(skeleton, n, *tables)
     from imsets.bits import compiled
 
     return compiled.classes(skeleton, n, *tables)
@@ -81,7 +82,7 @@ def all_dags(n: int) -> Iterator[ADMG]:
     [2, 6, 31]
     """
     require_size(n)
-    return (graph_of(s, arrows, n) for s in all_skeletons(n) for arrows in _orientations(s, n, orientations.DAGS))
+    return (graph_of(s, arrows, n) for s in all_skeletons(n) for arrows in _orientations(s, n, Listing.DAGS))
 
 
 def all_mags(n: int) -> Iterator[ADMG]:
@@ -91,7 +92,7 @@ def all_mags(n: int) -> Iterator[ADMG]:
     [3, 14, 142]
     """
     require_size(n)
-    return (graph_of(s, arrows, n) for s in all_skeletons(n) for arrows in _orientations(s, n, orientations.MAGS))
+    return (graph_of(s, arrows, n) for s in all_skeletons(n) for arrows in _orientations(s, n, Listing.MAGS))
 
 
 def mag_classes(n: int) -> Iterator[ADMG]:
@@ -122,7 +123,7 @@ def _admgs(n: int) -> Iterator[ADMG]:
     dags: list[tuple[orientations.Edges, list[Permutation]]] = []
     for edges in range(2 * len(pairs) + 1):
         for skeleton in skeletons(n, edges):
-            for arrows in _orientations(skeleton, n, orientations.DAGS):
+            for arrows in _orientations(skeleton, n, Listing.DAGS):
                 symmetries = [names for names in automorphisms(skeleton, n) if relabel(arrows, names) == arrows]
                 dags.append((orientations.edges_of(skeleton, arrows, n)[0], symmetries))
         for directed, symmetries in reversed(dags):

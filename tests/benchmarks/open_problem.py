@@ -1,4 +1,4 @@
-"""Repeat the findings of open-problem.md on the classes with N vertices: `python docs/open_problem.py N`."""
+"""Repeat the manual's findings on all classes with N vertices: `python -m tests.benchmarks.open_problem N`."""
 
 from collections import Counter
 from itertools import permutations
@@ -9,6 +9,7 @@ import numpy as np
 
 from imsets import ADMG, disjoint_markov_property
 from imsets.bits import compiled, families, orientations, skeletons
+from imsets.bits.quick_cover import Proved
 from imsets.lab import census
 from imsets.lab.categories import search_covers
 from imsets.lab.enumeration import classes_on, graph_of
@@ -87,7 +88,7 @@ def study(n, folder=None, every=1):
 
         # The census's exact cover is itself a disjoint property, so the classes that it leaves are the ones in doubt.
         proved = dict(zip(graphs, search_covers(skeleton, n, graphs), strict=True))
-        doubtful = {arrows for arrows in graphs if proved[arrows] != orientations.PERFECT} - failing
+        doubtful = {arrows for arrows in graphs if proved[arrows] != Proved.PERFECT} - failing
         counts["in (i), with no disjoint property from the census"] += len(doubtful)
         for arrows in sorted(doubtful.union(graphs[-seen % every :: every])):
             graph = graph_of(skeleton, arrows, n)
