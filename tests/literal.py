@@ -1,8 +1,17 @@
-"""The definitions, word for word and slow, to test the fast code against."""
+"""The definitions, word for word and slow, to test the fast code against. Some are the checker's."""
 
-from itertools import chain, combinations, permutations
+from itertools import chain, combinations
 
 from imsets import CI, Imset
+from imsets.checker import algebra, graphs
+
+
+def plain(graph):
+    return graphs.Graph(graph.vertices, graph.directed, graph.bidirected)
+
+
+def labelled(model):
+    return {CI({a}, {b}, given) for (a, b), given in model}
 
 
 def subsets(items):
@@ -10,24 +19,16 @@ def subsets(items):
     return [frozenset(c) for c in chain.from_iterable(combinations(items, k) for k in range(len(items) + 1))]
 
 
-def closed(start, pairs):
-    found = set(start)
-    while more := {b for a, b in pairs if a in found} - found:
-        found |= more
-    return frozenset(found)
-
-
 def ancestors(graph, vertices):
-    return closed(vertices, [(b, a) for a, b in graph.directed])
+    return graphs.ancestors(plain(graph), frozenset(vertices))
 
 
 def district(graph, vertex, within):
-    arcs = [(a, b) for a, b in graph.bidirected if a in within and b in within]
-    return closed({vertex}, arcs + [(b, a) for a, b in arcs])
+    return graphs.district(plain(graph), vertex, frozenset(within))
 
 
 def barren(graph, vertices):
-    return frozenset(v for v in vertices if not any(v in ancestors(graph, {w}) for w in vertices if w != v))
+    return graphs.barren(plain(graph), frozenset(vertices))
 
 
 def heads(graph):
@@ -66,7 +67,7 @@ def elementary_statements(vertices):
 
 
 def m_separations(graph):
-    return {t for t in elementary_statements(graph.vertices) if m_separated(graph, t.left, t.right, t.given)}
+    return labelled(graphs.m_separations(plain(graph)))
 
 
 def to_characteristic(u):
@@ -85,12 +86,5 @@ def head_formula(graph):
 
 
 def semigraphoid_closure(statements, vertices):
-    model = set(statements)
-    rules = [
-        ({CI({a}, {b}, given), CI({a}, {c}, given | {b})}, {CI({a}, {c}, given), CI({a}, {b}, given | {c})})
-        for a, b, c in permutations(vertices, 3)
-        for given in subsets(set(vertices) - {a, b, c})
-    ]
-    while more := {t for premises, conclusions in rules if premises <= model for t in conclusions} - model:
-        model |= more
-    return model
+    read = (algebra.Statement(t.left, t.right, t.given) for t in statements)
+    return labelled(algebra.semigraphoid_closure(read, frozenset(vertices)))

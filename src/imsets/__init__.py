@@ -1,11 +1,13 @@
 """Exact, certified imset algebra on mixed graphs."""
 
+from imsets.algebra.certificate import Certificate
 from imsets.algebra.derivation import Derivation, Step
 from imsets.algebra.imset import Imset, delta, from_characteristic, to_characteristic
 from imsets.algebra.semigraphoid import derive, semigraphoid_closure
 from imsets.algebra.statement import CI, Term, semi_elementary
 from imsets.cone.certificates import (
-    Certificate,
+    Cases,
+    Contradiction,
     Implication,
     Model,
     NotCombinatorial,
@@ -13,7 +15,6 @@ from imsets.cone.certificates import (
     NotStructural,
     Represents,
     Structural,
-    Witness,
 )
 from imsets.cone.questions import (
     certify_combinatorial,
@@ -27,6 +28,7 @@ from imsets.cone.questions import (
     is_structural,
     represents,
 )
+from imsets.cone.witnesses import SparseWitness, Witness
 from imsets.errors import (
     CertificateError,
     GraphError,
@@ -40,11 +42,12 @@ from imsets.export.certificates import load_certificate, save_certificate
 from imsets.export.lean import to_lean
 from imsets.formats.drawing import draw
 from imsets.formats.graphs import format_graph, parse_graph, read_graph, write_graph
+from imsets.graphs.marked import MarkedGraph
 from imsets.graphs.mixed import Head
 from imsets.graphs.reasons import Reason
 from imsets.graphs.sampling import random_admg, random_dag, random_mag, random_simple_mag
 from imsets.graphs.values import ADMG, PAG
-from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
+from imsets.markov.certificates import AbridgedSum, Category, Comparison, Failure, RefinedSum, Verdict
 from imsets.markov.classify import classify
 from imsets.markov.comparison import certify_defines_model, defines_model
 from imsets.markov.decomposition import Decomposition, DecompositionTerm, decompose
@@ -63,13 +66,17 @@ __all__ = [
     "ADMG",
     "CI",
     "PAG",
+    "AbridgedSum",
+    "Cases",
     "Category",
     "Certificate",
     "CertificateError",
     "Comparison",
+    "Contradiction",
     "Decomposition",
     "DecompositionTerm",
     "Derivation",
+    "Failure",
     "GraphError",
     "Head",
     "Implication",
@@ -77,6 +84,7 @@ __all__ = [
     "ImsetsError",
     "InputError",
     "LimitError",
+    "MarkedGraph",
     "Model",
     "NotCombinatorial",
     "NotRepresented",
@@ -87,6 +95,7 @@ __all__ = [
     "Reason",
     "RefinedSum",
     "Represents",
+    "SparseWitness",
     "Step",
     "Structural",
     "Term",

@@ -28,9 +28,8 @@ from imsets import (
     strategies,
 )
 from imsets.cone import linear, solver
-from imsets.cone.search import elementary_sum
+from imsets.cone.exhaustive import elementary_sum
 from imsets.cone.sums import as_identity
-from imsets.runtime.limits import Deadline
 from proofs.hemmecke import HEMMECKE
 from tests import literal
 from tests.examples import CHORDED, cycle
@@ -57,14 +56,14 @@ def test_structural_and_not_combinatorial(u):
 def test_a_sum_is_combinatorial_and_its_model_holds_its_closure(statements):
     u = total(statements, 5)
     assert is_combinatorial(u)
-    assert Imset.sum(term.coefficient * term.statement.imset() for term in elementary_sum(u, Deadline())) == u
+    assert Imset.sum(term.coefficient * term.statement.imset() for term in elementary_sum(u)) == u
     assert independence_model(u) >= literal.semigraphoid_closure(statements, u.vertices)
 
 
 @given(sums(4, 5), sums(4, 2))
 def test_on_four_vertices_structural_is_combinatorial(plus, minus):
     u = total(plus, 4) - total(minus, 4)
-    assert is_structural(u) == (elementary_sum(u, Deadline()) is not None)
+    assert is_structural(u) == (elementary_sum(u) is not None)
 
 
 @given(sums(4, 5), strategies.statements(max_vertices=4))

@@ -12,17 +12,13 @@ from imsets import (
     CI,
     Category,
     CertificateError,
-    Comparison,
-    Implication,
     ImsetsError,
     InputError,
-    Model,
     NotCombinatorial,
     NotRepresented,
     NotStructural,
     ParseError,
     RefinedSum,
-    Represents,
     Structural,
     Verdict,
     Witness,
@@ -33,18 +29,14 @@ from imsets import (
     certify_represents,
     certify_structural,
     classify,
-    defines_model,
-    implies,
-    independence_model,
-    is_combinatorial,
-    is_structural,
     load_certificate,
-    represents,
     save_certificate,
     semi_elementary,
     standard_imset,
 )
-from imsets.export.certificates import certificate_from_json, certificate_to_json
+from imsets.algebra.certificate import certificate_to_json
+from imsets.export.certificates import certificate_from_json
+from tests.checker.truth import is_true
 from tests.examples import CHORDED, TALK, cycle
 
 U = standard_imset(TALK)
@@ -61,6 +53,7 @@ CERTIFICATES = {
     "ii": lambda: classify(cycle(5)),
     "iii": lambda: classify(cycle(6)),
     "refined": lambda: classify(ADMG.parse("1->2->3->4->5->6->7->8->9->10, 2<->11<->3")),
+    "derivation": lambda: imsets.derive([CI({"a"}, {"b"}), CI({"a"}, {1}, {"b"})], CI({"a"}, {"b"}, {1})),
     "defines": lambda: certify_defines_model(2 * U, TALK),
     "says more": lambda: certify_defines_model(U + semi_elementary({1}, {2}), TALK),
 }
@@ -107,25 +100,6 @@ def alterations(value):
     return ["i", "ii", "iii", "model", "structural"] if isinstance(value, str) else []
 
 
-def is_true(proof):
-    """Decide a certificate's claim afresh, without its proof."""
-    match proof:
-        case Verdict():
-            return classify(proof.graph).category is proof.category
-        case Comparison():
-            return defines_model(proof.imset, proof.graph) == proof.holds
-        case Implication():
-            return implies(proof.premises, proof.conclusion) == proof.holds
-        case Represents() | NotRepresented():
-            return is_structural(proof.imset) and represents(proof.imset, proof.statement) == proof.holds
-        case Model():
-            return independence_model(proof.imset) == proof.statements()
-        case NotCombinatorial():
-            return is_structural(proof.imset) and not is_combinatorial(proof.imset)
-        case Structural() | NotStructural():
-            return is_structural(proof.imset) == proof.holds
-
-
 def test_an_altered_certificate_is_rejected_unless_it_is_still_true(certificate):
     data, rejected = certificate_to_json(certificate), 0
     for path, value in places(data):
@@ -167,7 +141,7 @@ def test_each_part_of_a_proof_is_checked():
 
 
 def test_a_part_of_the_wrong_kind_is_rejected(certificate):
-    others = [None, *(make() for make in CERTIFICATES.values()), NotStructural(certificate.imset, Witness((), [0]))]
+    others = [None, *(make() for make in CERTIFICATES.values()), NotStructural(U, Witness((), [0]))]
     for name in {"structural", "witness", "certificate"} & attrs.fields_dict(type(certificate)).keys():
         for other in others:
             altered = attrs.evolve(certificate, **{name: other})
@@ -183,7 +157,7 @@ def test_a_refutation_cannot_stand_in_for_a_sum():
     lift = -no.witness.pair(no.imset)
     m = Witness(no.witness.vertices, [x + lift * (mask & 5 == 5) for mask, x in enumerate(no.witness.values)])
     for forged in (Verdict(cycle(6), "ii", NotRepresented(no, CI({1}, {3}), m)), NotCombinatorial(no)):
-        with pytest.raises(CertificateError, match="another kind"):
+        with pytest.raises(CertificateError, match='kind must be "structural"'):
             forged.verify()
 
 
@@ -214,7 +188,9 @@ def test_the_loader_meets_any_damage_with_a_named_error(certificate, data):
         (lambda text: text[:-20], "not JSON"),
         (lambda text: "[" * 100_000, "not JSON"),
         (lambda text: "[]", "not a certificate"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3"),
+        (lambda text: text.replace('"version": 2', '"version": 2, "category": "iii"'), "given twice"),
+        *((lambda text, n=n: text.replace('"i"', "[" * n + "]" * n), "damaged") for n in range(900, 1000, 7)),
         (
             lambda text: text.replace('"multiplier": 1', '"multiplier": 1.0'),
             "certificate.multiplier must be an integer",

@@ -22,7 +22,6 @@ from imsets.bits import models
 from imsets.markov import disjoint
 from imsets.markov.classify import classify
 from imsets.markov.disjoint import disjoint_markov_property
-from imsets.runtime.limits import Deadline
 from tests import literal, shared
 
 
@@ -63,14 +62,14 @@ def test_the_answer_is_right(graph):
 @given(strategies.admgs(min_vertices=5, max_vertices=8))
 def test_each_route_gives_the_same_answer(graph):
     exists = disjoint_markov_property(graph) is not None
-    answers = [disjoint._by_pieces(graph, Deadline(), finely) for finely in (True, False)]
+    answers = [disjoint._by_pieces(graph, finely) for finely in (True, False)]
     if graph.missing_sets():
-        assert bool(disjoint._generating_cover(graph.bits, Deadline(), math.inf)) == exists
+        assert bool(disjoint._generating_cover(graph.bits, math.inf)) == exists
         search = disjoint._generating_cover
         with pytest.MonkeyPatch.context() as patch:  # leave it to the verdict, and to the unbounded search
             patch.setattr(disjoint, "_GREEDY_STEPS", 0)
-            patch.setattr(disjoint, "_generating_cover", lambda g, d, steps: search(g, d, steps if steps > 1e9 else 0))
-            answers.append(disjoint._search(graph, Deadline()))
+            patch.setattr(disjoint, "_generating_cover", lambda g, steps: search(g, steps if steps > 1e9 else 0))
+            answers.append(disjoint._search(graph))
     for statements in answers:
         assert (statements is not None) == exists
         if exists:
@@ -94,7 +93,7 @@ def test_a_failing_search_meets_the_closure_of_every_cover(graph, monkeypatch):
     assert disjoint_markov_property(graph) is None
     met, closure = [], models.closure
     monkeypatch.setattr(models, "closure", lambda cover, n: met.append(cover) or closure(cover, n))
-    assert disjoint._generating_cover(graph.bits, Deadline(), math.inf) == []
+    assert disjoint._generating_cover(graph.bits, math.inf) == []
     monkeypatch.undo()
     found = {semigraphoid_closure(CI.from_bits(graph.ground, *models.triple_of(t)) for t in cover) for cover in met}
     assert found <= closures

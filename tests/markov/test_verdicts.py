@@ -28,7 +28,6 @@ from imsets import (
 )
 from imsets.graphs.sampling import random_admg, random_simple_mag
 from imsets.markov.classify import _by_pieces
-from imsets.runtime.limits import Deadline
 from tests import literal
 from tests.examples import CHORDED, OUT_OF_REACH, TALK, cycle
 
@@ -119,9 +118,9 @@ def test_an_imset_that_says_too_much_or_too_little():
 
 @given(strategies.admgs(min_vertices=5, max_vertices=8), st.booleans())
 def test_piece_by_piece_agrees_with_the_whole(g, finely):
-    verdict = _by_pieces(g, Deadline(), finely)
-    assert verdict or finely
-    if verdict:
+    verdict = _by_pieces(g, finely)
+    assert verdict is not None or finely
+    if verdict is not None:
         verdict.verify()
         assert verdict.category is classify(g).category
 

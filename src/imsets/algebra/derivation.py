@@ -13,16 +13,14 @@ from functools import cache
 
 import attrs
 
-from imsets.algebra.labels import Ground, Vertex
+from imsets.algebra.certificate import Certificate
+from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI, as_statement, as_statements
 from imsets.bits.models import Triple
-from imsets.errors import CertificateError
 from imsets.runtime.limits import require_items
 
 MAX_DERIVATION_SIZE = 2**25
 _ADVICE = "derive a statement about fewer vertices"
-
-Side = frozenset[Vertex]
 
 
 class Rule(Enum):
@@ -49,47 +47,17 @@ class Step:
         return self.rule.value + (f" of {' and '.join(map(str, self.uses))}" if self.uses else "")
 
 
-def _readings(statement: CI) -> list[tuple[Side, Side, Side]]:
-    return [(statement.left, statement.right, statement.given), (statement.right, statement.left, statement.given)]
-
-
-def _follows(a: Side, b: Side, c: Side, rule: Rule, used: list[CI]) -> bool:
-    """Say whether the rule gives A ⊥ B | C from the statements used, with A as the side that stays."""
-    match rule, used:
-        case Rule.DECOMPOSITION, [old]:
-            return any((x, z) == (a, c) and b <= y for x, y, z in _readings(old))
-        case Rule.WEAK_UNION, [old]:
-            return any(x == a and b <= y and y | z == b | c for x, y, z in _readings(old))
-        case Rule.CONTRACTION, [first, second]:
-            return any(
-                (x, z) == (a, c) and y <= b and (a, b - y, c | y) in _readings(second) for x, y, z in _readings(first)
-            )
-    return False
-
-
 @attrs.frozen
-class Derivation:
+class Derivation(Certificate):
     """A proof of `conclusion` from `premises` by the semi-graphoid rules. It iterates over its steps."""
 
     premises: tuple[CI, ...] = attrs.field(converter=as_statements, eq=frozenset)
     conclusion: CI = attrs.field(converter=as_statement)
     steps: tuple[Step, ...] = attrs.field(converter=tuple[Step, ...])
 
-    def verify(self) -> None:
-        """Check each step against its rule, and raise `CertificateError` at the first that fails."""
-        premises = set(self.premises)
-        for number, step in enumerate(self.steps, 1):
-            if not all(type(earlier) is int and 1 <= earlier < number for earlier in step.uses):
-                raise CertificateError(f"step {number} uses a step that does not come before it")
-            used = [self.steps[earlier - 1].statement for earlier in step.uses]
-            if step.rule is Rule.PREMISE:
-                if used or step.statement not in premises:
-                    raise CertificateError(f"step {number}, {step.statement}, is not a premise")
-            elif not any(_follows(*reading, step.rule, used) for reading in _readings(step.statement)):
-                raise CertificateError(f"step {number}, {step.statement}, does not follow by {step._reason()}")
-        trivial = not (self.conclusion.left and self.conclusion.right)
-        if not (trivial or (self.steps and self.steps[-1].statement == self.conclusion)):
-            raise CertificateError(f"the last step is not the conclusion, {self.conclusion}")
+    @property
+    def claim(self) -> str:
+        return f"the premises give {self.conclusion} by the semi-graphoid rules"
 
     def __iter__(self) -> Iterator[Step]:
         return iter(self.steps)

@@ -5,7 +5,7 @@ a⊥b|C and a⊥c|bC give a⊥c|C and a⊥b|cC, which is a contraction followed 
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from itertools import count
 from typing import Any
@@ -14,12 +14,12 @@ from imsets.algebra.derivation import Derivation, Proof
 from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI, as_statement, as_statements
 from imsets.bits import models
-from imsets.bits.exchanges import MAX_SPARSE_CLOSURE, Exchange, Origins, derivations
+from imsets.bits.exchanges import MAX_SPARSE_CLOSURE, Exchange, Origins, derivations, exchanged, mates
 from imsets.bits.families import close, containing
 from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import atoms, image, members
 from imsets.errors import LimitError
-from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_items
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, check_time, require_items
 
 # Up to here a breadth-first search, which gives shorter derivations, is quick.
 _FEW_VERTICES = 8
@@ -39,20 +39,21 @@ def semigraphoid_closure(statements: Iterable[CI], *, time_limit: float | None =
     >>> print(*sorted(semigraphoid_closure([CI.parse("a _||_ b"), CI.parse("a _||_ c | b")])), sep="; ")
     a ⊥ b; a ⊥ b | c; a ⊥ c; a ⊥ c | b
     """
-    premises, deadline = as_statements(statements), Deadline(time_limit)
-    ground = Ground({vertex for premise in premises for vertex in premise.vertices})
-    triples, n = [premise.to_bits(ground) for premise in premises], len(ground)
-    what, advice = "statements in the closure", "derive() the one statement that you need"
-    for a, b, _ in triples:
-        require_items(a.bit_count() * b.bit_count() << (a | b).bit_count() >> 2, what, advice)
-    links = [link for triple in triples for link in models.chain(*triple)]
-    if n <= MAX_CONE_VERTICES:
-        model = models.closure(links, n)
-        require_items(models.size_of(model), what, advice)
-        found = models.statements_in(model, n)
-    else:
-        found = list(derivations(links, deadline))
-    return frozenset(CI.from_bits(ground, *models.triple_of(statement)) for statement in found)
+    with Deadline(time_limit):
+        premises = as_statements(statements)
+        ground = Ground({vertex for premise in premises for vertex in premise.vertices})
+        triples, n = [premise.to_bits(ground) for premise in premises], len(ground)
+        what, advice = "statements in the closure", "derive() the one statement that you need"
+        for a, b, _ in triples:
+            require_items(a.bit_count() * b.bit_count() << (a | b).bit_count() >> 2, what, advice)
+        links = [link for triple in triples for link in models.chain(*triple)]
+        if n <= MAX_CONE_VERTICES:
+            model = models.closure(links, n)
+            require_items(models.size_of(model), what, advice)
+            found = models.statements_in(model, n)
+        else:
+            found = list(derivations(links))
+        return frozenset(CI.from_bits(ground, *models.triple_of(statement)) for statement in found)
 
 
 def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> Derivation | None:
@@ -64,7 +65,11 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
     3. a ⊥ b, c    contraction of 1 and 2
     4. a ⊥ b | c   weak union of 3
     """
-    premises, conclusion, deadline = as_statements(premises), as_statement(conclusion), Deadline(time_limit)
+    with Deadline(time_limit):
+        return _derive(as_statements(premises), as_statement(conclusion))
+
+
+def _derive(premises: tuple[CI, ...], conclusion: CI) -> Derivation | None:
     ground = Ground({vertex for statement in (*premises, conclusion) for vertex in statement.vertices})
     proof, goal, known = Proof(ground, premises), conclusion.to_bits(ground), [t.to_bits(ground) for t in premises]
     # Vertices that always occur together act as one, so search among the blocks.
@@ -89,7 +94,7 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
     sources, goals = [link for triple in known for link in links(triple)], links(goal)
     search = _retraced if _FEW_VERTICES < len(blocks) <= MAX_CONE_VERTICES else derivations
     try:
-        origins = search(sources, deadline, goals)
+        origins = search(sources, goals)
     except LimitError:
         advice = "leave out premises that play no part, or for a graph's model use derive_separation()"
         raise LimitError(f"the search passed its limit of {MAX_SPARSE_CLOSURE:,} statements; {advice}") from None
@@ -98,8 +103,9 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
     needed, exchanges = set(goals), []
     for link, exchange in reversed(origins.items()):
         if link in needed and not from_one_premise(whole(link)) and exchange:
-            needed.update((exchange.lower, exchange.upper))
-            exchanges.append((whole(exchange.lower), whole(exchange.upper), whole(link)))
+            lower, upper = sorted((exchange.one, exchange.mate), key=lambda premise: premise.top)
+            needed.update((lower, upper))
+            exchanges.append((whole(lower), whole(upper), whole(link)))
     for (x, y, given), (v, w, _), wanted in reversed(exchanges):
         a = (x | y) & (v | w)
         proof.weaken(proof.contract(a, (x | y) ^ a, (v | w) ^ a, given), wanted)
@@ -127,7 +133,7 @@ class _Journal(list[int]):
         self.history[index].append((next(self.clock), family))
 
 
-def _retraced(premises: Iterable[Elementary], deadline: Deadline, goals: Iterable[Elementary]) -> Origins:
+def _retraced(premises: Iterable[Elementary], goals: Iterable[Elementary]) -> Origins:
     """Close all conditioning sets at once, and work back from the goals to the statements that came before them."""
     premises, goals = set(premises), list(goals)
     n = max(top.bit_length() for _, _, top in (*premises, *goals))
@@ -144,24 +150,12 @@ def _retraced(premises: Iterable[Elementary], deadline: Deadline, goals: Iterabl
     origins: Origins = {}
     pending = goals if all(found_at(goal) < math.inf for goal in goals) else []
     while pending:
-        deadline.check()
+        check_time()
         if (statement := pending.pop()) in premises:
             origins[statement] = None
         elif statement not in origins:
-            step = min(_exchanges_for(statement, n), key=lambda step: max(found_at(step.lower), found_at(step.upper)))
-            origins[statement] = step
-            pending += [step.lower, step.upper]
+            # A step can be undone, so the premises come from exchanging the statement with the other conclusion.
+            steps = (Exchange(*exchanged(statement, twin), twin) for twin in mates(statement, lambda _: range(n)))
+            origins[statement] = step = min(steps, key=lambda step: max(found_at(step.one), found_at(step.mate)))
+            pending += [step.one, step.mate]
     return {statement: origins[statement] for statement in sorted(origins, key=found_at)}
-
-
-def _exchanges_for(statement: Elementary, n: int) -> Iterator[Exchange]:
-    """Yield each step that has the statement as one of its two conclusions."""
-    x, y, top = statement
-    for a, b in ((x, y), (y, x)):
-        for c in range(n):
-            if c != a and c != b:
-                ab, ac, whole = (max(a, b), min(a, b)), (max(a, c), min(a, c)), top | 1 << c
-                if top == whole:
-                    yield Exchange((*ab, whole ^ 1 << c), (*ac, whole), (*ac, whole ^ 1 << b))
-                else:
-                    yield Exchange((*ac, whole ^ 1 << b), (*ab, whole), (*ac, whole))

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 
 from imsets.bits import families
 from imsets.bits.sets import image, members, reach
-from imsets.runtime.limits import MAX_HEADS, require_items
+from imsets.runtime.limits import MAX_HEADS, check_time, require_items
 
 
 class BitGraph:
@@ -132,6 +132,7 @@ class BitGraph:
         """Return the heads at each vertex of a topological order, as `heads_at` gives them."""
         found, earlier, count = [], 0, 0
         for last in order:
+            check_time()
             earlier |= 1 << last
             found.append([head for _, head in zip(range(count, limit + 1), self.heads_at(last, earlier), strict=False)])
             count += len(found[-1])

@@ -2,15 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from imsets.bits import families
 from imsets.bits.families import close, containing
 from imsets.bits.sets import sets_in
 
 Triple = tuple[int, int, int]
 """A ⊥ B | C as the three sets."""
 
-Elementary = tuple[int, int, int]
-"""a ⊥ b | C as (a, b, abC), with a > b."""
+
+class Elementary(NamedTuple):
+    """a ⊥ b | C as two vertices a > b, and the set abC."""
+
+    a: int
+    b: int
+    top: int
+
+    @property
+    def pair(self) -> int:
+        """The set {a, b}."""
+        return 1 << self.a | 1 << self.b
 
 
 def triple_of(statement: Elementary) -> Triple:
@@ -27,7 +39,7 @@ def chain(left: int, right: int, given: int) -> Iterator[Elementary]:
         while rest:
             b = (rest & -rest).bit_length() - 1
             rest, top = rest ^ 1 << b, top | 1 << b
-            yield (a, b, top) if a > b else (b, a, top)
+            yield Elementary(a, b, top) if a > b else Elementary(b, a, top)
 
 
 def imset_of(terms: Iterable[tuple[int, Triple]]) -> dict[int, int]:
@@ -51,7 +63,12 @@ def closure(statements: Iterable[Elementary], n: int) -> list[int]:
 
 
 def statements_in(model: Sequence[int], n: int) -> list[Elementary]:
-    return [(a, b, top) for b in range(n) for a in range(b + 1, n) for top in sets_in(model[a * n + b])]
+    return [Elementary(a, b, top) for b in range(n) for a in range(b + 1, n) for top in sets_in(model[a * n + b])]
+
+
+def exact_cover(family: int, model: Sequence[int], n: int, budget: int) -> list[Elementary]:
+    """Run `families.exact_cover`, which knows only plain tuples so that it compiles."""
+    return [Elementary(*statement) for statement in families.exact_cover(family, model, containing(n), budget)]
 
 
 def size_of(model: Sequence[int]) -> int:

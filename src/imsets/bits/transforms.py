@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from heapq import heapify, heappop, heappush
 
-from imsets.runtime.limits import require_items
+from imsets.runtime.limits import check_time, require_items
 
 
 def expand(terms: Iterable[tuple[int, int, int]], sign: int) -> dict[int, int]:
@@ -22,6 +22,7 @@ def expand(terms: Iterable[tuple[int, int, int]], sign: int) -> dict[int, int]:
     queue = [(free & -free, free) for free in groups if free]  # a group is whole once the lower vertices are done
     heapify(queue)
     while queue:
+        check_time()
         vertex, free = heappop(queue)
         if (rest := free ^ vertex) not in groups:
             groups[rest] = {}

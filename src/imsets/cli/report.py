@@ -1,6 +1,5 @@
 """A report of titled sections, whose long tables are cut."""
 
-import os
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -10,7 +9,7 @@ import click
 
 from imsets.algebra.labels import numeral, signed_sum
 from imsets.algebra.statement import Term
-from imsets.errors import InputError
+from imsets.cli.outputs import output_option
 
 Item = TypeVar("Item")
 
@@ -18,24 +17,8 @@ _WIDTH = 100
 _TIE = "\0"  # a space at which no line breaks; labels are printable, so none holds it
 
 
-def output_file(name: str) -> str:
-    """Check a file to write besides the report, before a long search begins."""
-    if name == "-":
-        raise click.BadParameter("standard output is taken by the report, so name a file")
-    if os.path.isdir(name) or not os.path.isdir(os.path.dirname(name) or "."):
-        raise click.BadParameter(f"can't write {name}: it must name a file in a folder that exists")
-    return name
-
-
-def require_different(source: str, target: str | None) -> None:
-    if target and os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
-        raise InputError(f"{target} is the input, so name another file to write")
-
-
 all_option = click.option("--all", "everything", is_flag=True, help="Don't cut long tables.")
-certificate_option = click.option(
-    "--certificate", metavar="FILE", type=output_file, help="Save the certificate as JSON."
-)
+certificate_option = output_option("--certificate", help="Save the certificate as JSON.")
 time_limit_option = click.option(
     "--time-limit",
     type=click.FloatRange(min=0),
@@ -47,7 +30,9 @@ time_limit_option = click.option(
 
 
 @attrs.frozen
-class Report:
+class Printer:
+    """Prints the sections of a report. Without `everything`, it cuts the long ones."""
+
     everything: bool
 
     def section(self, title: str, lines: Iterable[str]) -> None:

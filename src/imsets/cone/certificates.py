@@ -1,127 +1,60 @@
-"""Certificates about imsets, and their checker. Everything here is integer arithmetic, and no solver runs.
+"""Certificates about an imset. Their fields are their JSON, and `checker/claims.py` says what each must satisfy.
 
 A "yes" is a sum of semi-elementary imsets. A "no" is a supermodular function m: such an m pairs non-negatively
 with every structural imset, so a negative product, or a zero beside a positive one, is a proof.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-from types import UnionType
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
+from imsets.algebra.certificate import Certificate
 from imsets.algebra.imset import Imset
-from imsets.algebra.labels import Ground, Vertex
-from imsets.algebra.statement import CI, Term, sum_of
+from imsets.algebra.labels import Ground
+from imsets.algebra.statement import CI, Term
 from imsets.bits import models
-from imsets.bits.sets import subsets
-from imsets.cone.search import elementary_sum
-from imsets.errors import CertificateError
-from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_vertices
+from imsets.cone.witnesses import AnyWitness, SparseWitness, Witness
 
 
-def require(condition: object, fault: str) -> None:
-    if not condition:
-        raise CertificateError(fault)
-
-
-def require_kind(part: object, kind: type | UnionType) -> None:
-    require(isinstance(part, kind), f"a {type(part).__name__} stands where another kind of proof is needed")
-
-
-class Certificate(ABC):
-    """A claim together with its proof. The answer to a question has `holds`, and is true or false as that is."""
+class Sum(Certificate):
+    """u is structural: `multiplier`·u is the sum of `terms`. With the multiplier 1, u is combinatorial."""
 
     __slots__ = ()
+    holds: ClassVar[bool] = True
 
-    if TYPE_CHECKING:  # a field in some kinds, and a property in others
+    if TYPE_CHECKING:  # a field in one kind, and a property in another
 
         @property
         def imset(self) -> Imset: ...
 
-    @property
-    @abstractmethod
-    def claim(self) -> str:
-        """What is claimed, in words."""
+        @property
+        def multiplier(self) -> int: ...
 
-    @property
-    def rests_on(self) -> tuple[str, ...]:
-        """The theorems that the claim takes on trust. `verify` checks all the rest."""
-        return ()
-
-    @abstractmethod
-    def verify(self) -> None:
-        """Check the proof exactly, and raise `CertificateError` if it fails."""
-
-    def __bool__(self) -> bool:
-        return getattr(self, "holds", True)
-
-    def __str__(self) -> str:
-        return self.claim
-
-
-@attrs.frozen
-class Witness:
-    """A set function that sees only some vertices: m(A) is the entry of `values` for A ∩ `vertices`, in dense order."""
-
-    vertices: tuple[Vertex, ...] = attrs.field(converter=tuple[Vertex, ...])
-    values: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
-
-    def pair(self, imset: Imset) -> int:
-        """Return the inner product ⟨m, u⟩."""
-        return sum(self.values[mask] * value for mask, value in imset.to_bits(Ground(self.vertices)).items())
-
-    def _products(self) -> Iterator[int]:
-        """Yield the inner product with each elementary imset."""
-        m, everything = self.values, len(self.values) - 1
-        for a, b in combinations([1 << v for v in range(len(self.vertices))], 2):
-            yield from [m[c] - m[a | c] - m[b | c] + m[a | b | c] for c in subsets(everything ^ a ^ b)]
-
-    def verify(self) -> None:
-        """Check that the function is supermodular."""
-        require(len(self.values) == 1 << len(self.vertices), "the witness does not have one value for each subset")
-        require(all(type(value) is int for value in self.values), "the witness has a value that is not an integer")
-        require(min(self._products(), default=0) >= 0, "the witness is not supermodular")
-
-
-def _check(part: "Structural | Witness", kind: type) -> None:
-    require_kind(part, kind)
-    part.verify()
-
-
-def _check_sum(imset: Imset, multiplier: int, terms: Sequence[Term]) -> None:
-    """Check that k·u is the sum of the terms, with k and every coefficient positive."""
-    require(type(multiplier) is int and multiplier >= 1, "the multiplier is not a positive integer")
-    require(all(isinstance(t, Term) and t.coefficient > 0 for t in terms), "a term's coefficient is not positive")
-    summands = [(term.coefficient, term.statement.to_bits(imset.ground, CertificateError)) for term in terms]
-    require(models.imset_of(summands) == (multiplier * imset).bits, "the terms do not add up to the imset")
-
-
-@attrs.frozen
-class Structural(Certificate):
-    """u is structural: `multiplier`·u is the sum of `terms`. With the multiplier 1, u is combinatorial."""
-
-    imset: Imset
-    multiplier: int
-    terms: tuple[Term, ...] = attrs.field(converter=tuple[Term, ...])
-    holds: ClassVar[bool] = True
+        @property
+        def terms(self) -> tuple[Term, ...]: ...
 
     @property
     def claim(self) -> str:
         return f"the imset is {'combinatorial, and so structural' if self.multiplier == 1 else 'structural'}"
 
-    def verify(self) -> None:
-        _check_sum(self.imset, self.multiplier, self.terms)
+    def first_terms(self, most: int) -> tuple[Sequence[Term], int]:
+        """Return the first few terms, and the number of all."""
+        return self.terms[:most], len(self.terms)
 
-    def _closure(self, ground: Ground) -> list[int]:
-        """Return the semi-graphoid closure of the terms, all of which the imset represents."""
-        require_vertices(len(ground), MAX_CONE_VERTICES, "checking a closure", "use a certificate from classify()")
-        links = [
-            link for term in self.terms for link in models.chain(*term.statement.to_bits(ground, CertificateError))
-        ]
+    def closure_bits(self, ground: Ground) -> list[int]:
+        """Return the semi-graphoid closure of the terms, all of which the imset represents, as a model."""
+        links = [link for term in self.terms for link in models.chain(*term.statement.to_bits(ground))]
         return models.closure(links, len(ground))
+
+
+@attrs.frozen
+class Structural(Sum):
+    """u is structural: `multiplier`·u is the sum of `terms`. With the multiplier 1, u is combinatorial."""
+
+    imset: Imset
+    multiplier: int
+    terms: tuple[Term, ...] = attrs.field(converter=tuple[Term, ...])
 
 
 @attrs.frozen
@@ -129,23 +62,19 @@ class NotStructural(Certificate):
     """u is not structural, so it is not combinatorial and represents nothing: ⟨m, u⟩ < 0 for the `witness` m."""
 
     imset: Imset
-    witness: Witness
+    witness: AnyWitness
     holds: ClassVar[bool] = False
 
     @property
     def claim(self) -> str:
         return "the imset is not structural"
 
-    def verify(self) -> None:
-        _check(self.witness, Witness)
-        require(self.witness.pair(self.imset) < 0, "the witness does not pair negatively with the imset")
-
 
 @attrs.frozen
 class Refinement(Certificate):
     """A claim about an imset that `structural` shows to be structural."""
 
-    structural: Structural
+    structural: Sum
 
     @property
     def imset(self) -> Imset:
@@ -153,18 +82,36 @@ class Refinement(Certificate):
 
 
 @attrs.frozen
-class NotCombinatorial(Refinement):
-    """u is structural and not combinatorial. No short proof is known, so `verify` runs the exact search again."""
+class Contradiction:
+    """Why no sum for u falls under a case: a `witness`, and `weights` for the bounds that lead to the case."""
 
+    witness: SparseWitness
+    weights: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
+
+
+@attrs.frozen
+class Cases:
+    """For the `statement` a ⊥ b | K, a sum has `at_most` `count` terms a ⊥ b | C with C ⊇ K, or it has `more`."""
+
+    statement: CI
+    count: int
+    at_most: "Cases | Contradiction"
+    more: "Cases | Contradiction"
+
+
+@attrs.frozen
+class NotCombinatorial(Refinement):
+    """u is structural and not combinatorial: a sum for u itself is refuted in each of the `cases`.
+
+    Without them, `verify` must try every sum.
+    """
+
+    cases: Cases | Contradiction | None = None
     holds: ClassVar[bool] = False
 
     @property
     def claim(self) -> str:
         return "the imset is structural, and not combinatorial"
-
-    def verify(self, *, time_limit: float | None = None) -> None:
-        _check(self.structural, Structural)
-        require(elementary_sum(self.imset, Deadline(time_limit)) is None, "the imset is a sum of elementary imsets")
 
 
 @attrs.frozen
@@ -181,28 +128,18 @@ class Represents(Certificate):
     def claim(self) -> str:
         return f"the imset represents {self.statement}"
 
-    def verify(self) -> None:
-        widened = self.imset + 0 * self.statement.imset()
-        _check_sum(widened, self.multiplier, [Term(1, self.statement), *self.terms])
-
 
 @attrs.frozen
 class NotRepresented(Refinement):
     """u is structural and does not represent the statement t: ⟨m, u⟩ = 0 < ⟨m, u_t⟩ for the `witness` m."""
 
     statement: CI
-    witness: Witness
+    witness: AnyWitness
     holds: ClassVar[bool] = False
 
     @property
     def claim(self) -> str:
         return f"the imset is structural, and does not represent {self.statement}"
-
-    def verify(self) -> None:
-        _check(self.structural, Structural)
-        _check(self.witness, Witness)
-        require(self.witness.pair(self.imset) == 0, "the witness does not vanish on the imset")
-        require(self.witness.pair(self.statement.imset()) > 0, "the witness vanishes on the statement")
 
 
 @attrs.frozen
@@ -219,18 +156,8 @@ class Model(Refinement):
     def statements(self) -> frozenset[CI]:
         """Return the elementary statements of the model."""
         ground = self.imset.ground
-        found = models.statements_in(self.structural._closure(ground), len(ground))
+        found = models.statements_in(self.structural.closure_bits(ground), len(ground))
         return frozenset(CI.from_bits(ground, *models.triple_of(statement)) for statement in found)
-
-    def verify(self) -> None:
-        _check(self.structural, Structural)
-        _check(self.witness, Witness)
-        require(set(self.witness.vertices) == set(self.imset.vertices), "the witness is on other vertices")
-        require(self.witness.pair(self.imset) == 0, "the witness does not vanish on the imset")
-        # It vanishes on all of the closure, so equal counts mean that it vanishes nowhere else.
-        zeros = sum(product == 0 for product in self.witness._products())
-        closure = self.structural._closure(self.imset.ground)
-        require(zeros == models.size_of(closure), "the witness vanishes on a statement outside the closure")
 
 
 @attrs.frozen
@@ -260,9 +187,3 @@ class Implication(Certificate):
         if self.holds:
             return f"the premises imply {self.conclusion}"
         return f"{self.conclusion} does not follow by imsets, though it may follow for all distributions"
-
-    def verify(self) -> None:
-        require_kind(self.certificate, Represents | NotRepresented)
-        total = sum_of(Term(1, premise) for premise in self.premises)
-        require(self.certificate.imset == total, "the imset is not the sum of the premises")
-        self.certificate.verify()

@@ -8,46 +8,33 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from math import comb, gcd
-from typing import NamedTuple
 
 from imsets.algebra.statement import CI, Term
 from imsets.bits import families, models
-from imsets.bits.exchanges import Origins, derivations, repay
+from imsets.bits.exchanges import derivations
 from imsets.bits.models import Elementary
 from imsets.bits.sets import mask_of
 from imsets.bits.transforms import subset_sums
 from imsets.cone import linear, solver
 from imsets.cone.blocks import Blocks
-from imsets.cone.certificates import Structural, Witness
+from imsets.cone.certificates import Structural
+from imsets.cone.confirm import confirmed
 from imsets.cone.linear import TOTAL, Combination, add_multiple
+from imsets.cone.multiples import Multiple
 from imsets.cone.solver import Vector
-from imsets.runtime.limits import Deadline, require_items
+from imsets.cone.witnesses import Witness
+from imsets.runtime.limits import check_time, require_items
 
 COVER_BUDGET = 300
 MAX_COLUMNS = 2**18
 _SLACK = 100
 
 
-class Sum(NamedTuple):
-    """multiplier · u = Σ weights[t] · u_t."""
-
-    multiplier: int
-    weights: dict[Elementary, int]
-
-    def absorb(self, change: dict[Elementary, int], origins: Origins, spare: int) -> "Sum":
-        """Add a signed sum, negative only on this one's closure, to copies of this one that leave `spare` of each."""
-        weights = repay(change, origins)
-        copies = max([1, *(-((weights.get(t, 0) - spare) // weight) for t, weight in self.weights.items())])
-        for t, weight in self.weights.items():
-            weights[t] = weights.get(t, 0) + copies * weight
-        return Sum(copies * self.multiplier, {t: weight for t, weight in weights.items() if weight})
-
-
 class Position:
     """One imset's place in the cone."""
 
-    def __init__(self, blocks: Blocks, deadline: Deadline) -> None:
-        self.blocks, self.deadline, self.n = blocks, deadline, blocks.n
+    def __init__(self, blocks: Blocks) -> None:
+        self.blocks, self.n = blocks, blocks.n
         self.counts = blocks.counts()
         self.has = families.containing(self.n)
 
@@ -62,47 +49,47 @@ class Position:
     def terms(self, weights: dict[Elementary, int]) -> list[Term]:
         return [self.blocks.term(weights[t], t) for t in sorted(weights, key=lambda t: (t[1], t[0], t[2]))]
 
-    def without(self, found: Sum, statements: Iterable[CI]) -> Sum:
+    def without(self, found: Multiple, statements: Iterable[CI]) -> Multiple:
         """Return a sum for k·u − Σ u_t, over statements t in the closure of the given sum."""
         links = Counter(link for statement in statements for link in self.blocks.chain(statement))
         debts = {link: -count for link, count in links.items()}
-        return found.absorb(debts, derivations(found.weights, self.deadline, links), spare=0)
+        return found.absorb(debts, derivations(found.weights, links), spare=0)
 
-    def certificate(self, found: Sum) -> Structural:
+    def certificate(self, found: Multiple) -> Structural:
         common = gcd(found.multiplier, *found.weights.values())
         terms = self.terms({t: weight // common for t, weight in found.weights.items()})
-        return Structural(self.blocks.imset, found.multiplier // common, terms)
+        return confirmed(Structural(self.blocks.imset, found.multiplier // common, terms))
 
-    def locate(self, likely: list[int] | None = None) -> Sum | Witness:
+    def locate(self, likely: list[int] | None = None) -> Multiple | Witness:
         """Return a sum for a multiple of u, or a witness that there is none. `likely` statements are tried first."""
         for mask, count in self.counts.items():
             if count < 0 or mask.bit_count() < 2:  # A ↦ [S ⊆ A] is supermodular, and modular when |S| < 2
                 sign = 1 if count < 0 else -1
                 return self._as_witness([sign * (mask & ~subset == 0) for subset in range(1 << self.n)])
         if not self.counts:
-            return Sum(1, {})
+            return Multiple(1, {})
         if max(self.counts.values()) == 1:
-            cover = families.exact_cover(self.support, likely or self.candidates, self.has, COVER_BUDGET)
+            cover = models.exact_cover(self.support, likely or self.candidates, self.n, COVER_BUDGET)
             if cover:
-                return Sum(1, dict.fromkeys(cover, 1))
+                return Multiple(1, dict.fromkeys(cover, 1))
         statements, columns, target = self._program()
-        answer = linear.solve(columns, target, self.deadline)
+        answer = linear.solve(columns, target)
         if isinstance(answer, Combination):
-            return Sum(answer.multiplier, {statements[j]: weight for j, weight in answer.weights.items()})
+            return Multiple(answer.multiplier, {statements[j]: weight for j, weight in answer.weights.items()})
         total = answer.function.get(TOTAL, 0)
         function = [answer.function.get(mask, 0) + total * comb(mask.bit_count(), 2) for mask in range(1 << self.n)]
         return self._extend(function)
 
-    def whole_sum(self, found: Sum) -> Sum | None:
+    def whole_sum(self, found: Multiple) -> Multiple | None:
         """Ask the solver for a sum with the multiplier 1. None proves nothing."""
         statements, columns, target = self._program()
         bulk = Counter({t: weight // found.multiplier - _SLACK for t, weight in found.weights.items()})
         for t, weight in (+bulk).items():  # taking most of a large sum as it is keeps the solver's numbers small
             add_multiple(target, -weight, self._column(t) | {TOTAL: 1})
-        weights = solver.whole_weights(columns, target, self.deadline)
+        weights = solver.whole_weights(columns, target)
         if not linear.is_combination(columns, target, Combination(1, weights)):
             return None
-        return Sum(1, +bulk + Counter({statements[j]: weight for j, weight in weights.items()}))
+        return Multiple(1, +bulk + Counter({statements[j]: weight for j, weight in weights.items()}))
 
     def _column(self, statement: Elementary) -> Vector:
         a, b, top = statement
@@ -117,7 +104,7 @@ class Position:
         target[TOTAL] = sum(count for mask, count in self.counts.items() if mask.bit_count() == 2)
         return statements, [self._column(t) | {TOTAL: 1} for t in statements], target
 
-    def widen(self, found: Sum, goal: list[int] | None = None) -> tuple[Sum, Witness | None]:
+    def widen(self, found: Multiple, goal: list[int] | None = None) -> tuple[Multiple, Witness | None]:
         """Grow a sum until its closure is u's whole model, and return a witness that vanishes on just that model.
 
         If the closure comes to hold the model `goal`, stop there, with no witness.
@@ -130,7 +117,7 @@ class Position:
             if isinstance(answer, Witness):
                 return found, answer
             debts = [t for t, weight in answer.items() if weight < 0]
-            found = found.absorb(answer, derivations(found.weights, self.deadline, debts), spare=1)
+            found = found.absorb(answer, derivations(found.weights, debts), spare=1)
 
     def _beyond(self, known: list[int]) -> dict[Elementary, int] | Witness:
         """Return a signed sum that is zero and is positive outside the `known` statements, or a witness against any.
@@ -152,13 +139,13 @@ class Position:
             return total
 
         def distinct(statements: list[Elementary]) -> list[tuple[Elementary, Vector]]:
-            self.deadline.check()
+            check_time()
             forms = {frozenset(form(t).items()): t for t in statements}
             return [(t, dict(entries)) for entries, t in forms.items()]
 
         for mask in sorted(self.counts):
             value[mask] = form(pivots[mask], sign=-1) if mask in pivots else {mask: 1}
-        answer = linear.positive_relation(distinct(outside), distinct(inside), self.deadline)
+        answer = linear.positive_relation(distinct(outside), distinct(inside))
         if isinstance(answer, linear.Separator):
             return self._extend([linear.dot(answer.function, entry) if entry else 0 for entry in value])
         rest: Vector = {}

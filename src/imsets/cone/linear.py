@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from imsets.cone import solver
 from imsets.cone.solver import Vector
-from imsets.runtime.limits import Deadline
+from imsets.runtime.limits import check_time
 
 TOTAL = -1
 """A coordinate that is 1 on the vectors, so that raising a function there repairs its rounding."""
@@ -47,10 +47,10 @@ def add_multiple(vector: Vector, factor: int, other: Vector) -> None:
             vector.pop(key, None)
 
 
-def solve(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
+def solve(columns: Sequence[Vector], target: Vector) -> Combination | Separator:
     """Solve without the columns that can't take part, and then make a separator non-negative on those too."""
     kept, rounds = _presolve(columns, target)
-    answer = _solve([columns[j] for j in kept], target, deadline)
+    answer = _solve([columns[j] for j in kept], target)
     if isinstance(answer, Combination):
         return Combination(answer.multiplier, {kept[j]: weight for j, weight in answer.weights.items()})
     for key, sign, dropped in reversed(rounds):
@@ -80,25 +80,25 @@ def _presolve(columns: Sequence[Vector], target: Vector) -> tuple[list[int], lis
     return sorted(kept), rounds
 
 
-def _solve(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
+def _solve(columns: Sequence[Vector], target: Vector) -> Combination | Separator:
     if len(columns) <= _FEW_COLUMNS:
-        return simplex(columns, target, deadline)
+        return simplex(columns, target)
     scale = max(map(abs, target.values()), default=0) // 10**6 + 1  # keeps huge values within floating point
-    weights, function = solver.nearest(columns, {key: value / scale for key, value in target.items()}, deadline)
+    weights, function = solver.nearest(columns, {key: value / scale for key, value in target.items()})
     if function:
-        return _separator(columns, target, function) or simplex(columns, target, deadline)
+        return _separator(columns, target, function) or simplex(columns, target)
     guess = _whole({j: Fraction(weight).limit_denominator(10**4) * scale for j, weight in weights.items()})
     if is_combination(columns, target, guess):
         return guess
     support = list(weights)
-    exact = simplex([columns[j] for j in support], target, deadline)
+    exact = simplex([columns[j] for j in support], target)
     if isinstance(exact, Combination):
         return Combination(exact.multiplier, {support[j]: weight for j, weight in exact.weights.items()})
-    return simplex(columns, target, deadline)
+    return simplex(columns, target)
 
 
 def positive_relation(
-    vectors: Sequence[tuple[Name, Vector]], free: Sequence[tuple[Name, Vector]], deadline: Deadline
+    vectors: Sequence[tuple[Name, Vector]], free: Sequence[tuple[Name, Vector]]
 ) -> dict[Name, int] | Separator:
     """Return weights that add up to zero: not all zero and none negative on `vectors`, and of any sign on `free`.
 
@@ -110,7 +110,7 @@ def positive_relation(
     pivots: dict[int, Vector] = {}
 
     def reduced(row: Vector) -> Vector:
-        deadline.check()
+        check_time()
         while shared := row.keys() & pivots.keys():
             key = max(shared)
             eliminate(row, pivots[key], key)
@@ -121,7 +121,7 @@ def positive_relation(
             pivots[max(row)] = row if row[max(row)] > 0 else {key: -value for key, value in row.items()}
     distinct = {frozenset(reduced(row).items()): row for row in rows[: len(vectors)]}
     kept = list(distinct.values())
-    answer = solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1}, deadline)
+    answer = solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1})
     if isinstance(answer, Combination):
         relation: Vector = {}
         for j, weight in answer.weights.items():
@@ -158,7 +158,7 @@ def _separator(columns: Sequence[Vector], target: Vector, proposal: dict[int, fl
     return None
 
 
-def simplex(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Combination | Separator:
+def simplex(columns: Sequence[Vector], target: Vector) -> Combination | Separator:
     """Run phase one of the simplex method in integers. Each row also records which equations it combines."""
     count = len(columns)
     keys = list({*target, *(key for column in columns for key in column)})
@@ -174,7 +174,7 @@ def simplex(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Co
         add_multiple(shortfall, 1, row)
     stalled = 0
     while shortfall.get(_RHS):
-        deadline.check()
+        check_time()
         useful = [j for j, value in shortfall.items() if 0 <= j < count and value > 0]
         if not useful:
             return Separator({key: -shortfall.get(count + i, 0) for i, key in enumerate(keys)})

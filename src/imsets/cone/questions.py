@@ -3,19 +3,15 @@
 Every certificate is checked before it is returned. When `time_limit` seconds pass first, `UndecidedError` is raised.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TypeVar
 
 from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.semigraphoid import derive
 from imsets.algebra.statement import CI, Term, as_statement, as_statements, sum_of
 from imsets.bits import models
-from imsets.bits.models import Elementary
 from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import (
-    Certificate,
     Implication,
     Model,
     NotCombinatorial,
@@ -23,112 +19,106 @@ from imsets.cone.certificates import (
     NotStructural,
     Represents,
     Structural,
-    Witness,
+    Sum,
 )
-from imsets.cone.face import Position, Sum
-from imsets.cone.search import elementary_sum
+from imsets.cone.confirm import confirmed
+from imsets.cone.exhaustive import elementary_sum
+from imsets.cone.face import Position
+from imsets.cone.multiples import Multiple
 from imsets.cone.sums import as_identity
+from imsets.cone.witnesses import Witness
 from imsets.errors import InputError, LimitError
 from imsets.runtime.limits import Deadline, require_items
-
-Proof = TypeVar("Proof", bound=Certificate)
 
 # Above this, a semi-graphoid derivation is worth trying before the cone.
 _FEW_VERTICES = 8
 
 
-def checked(certificate: Proof) -> Proof:
-    certificate.verify()
-    return certificate
-
-
 def certify_structural(imset: Imset, *, time_limit: float | None = None) -> Structural | NotStructural:
     """Return a sum of semi-elementary imsets for a multiple of u, or a supermodular function that is negative on u."""
-    position = Position(Blocks.of(as_imset(imset)), Deadline(time_limit))
-    found = position.locate()
-    return checked(position.certificate(found)) if isinstance(found, Sum) else checked(NotStructural(imset, found))
+    with Deadline(time_limit):
+        position = Position(Blocks.of(as_imset(imset)))
+        found = position.locate()
+        return position.certificate(found) if isinstance(found, Multiple) else confirmed(NotStructural(imset, found))
 
 
 def certify_combinatorial(
     imset: Imset, *, time_limit: float | None = None
 ) -> Structural | NotCombinatorial | NotStructural:
     """Return a sum for u itself, whose multiplier is 1, or the reason why there is none."""
-    position = Position(Blocks.of(as_imset(imset)), Deadline(time_limit))
-    found = position.locate()
-    if isinstance(found, Witness):
-        return checked(NotStructural(imset, found))
-    structural = checked(position.certificate(found if found.multiplier == 1 else position.whole_sum(found) or found))
-    if structural.multiplier == 1:
-        return structural
-    terms = elementary_sum(imset, position.deadline)
-    return NotCombinatorial(structural) if terms is None else checked(Structural(imset, 1, terms))
+    with Deadline(time_limit):
+        position = Position(Blocks.of(as_imset(imset)))
+        found = position.locate()
+        if isinstance(found, Witness):
+            return confirmed(NotStructural(imset, found))
+        structural = position.certificate(found if found.multiplier == 1 else position.whole_sum(found) or found)
+        if structural.multiplier == 1:
+            return structural
+        terms = elementary_sum(imset)
+        return NotCombinatorial(structural) if terms is None else confirmed(Structural(imset, 1, terms))
 
 
 def certify_represents(
     imset: Imset, statement: CI, *, time_limit: float | None = None
 ) -> Represents | NotRepresented | NotStructural:
     """Return a sum for k·u − u_t, or a supermodular function that is zero on u and positive on u_t."""
-    wanted = as_statement(statement).imset()
-    widened = as_imset(imset) + 0 * wanted
-    return _represents(imset, statement, Position(Blocks.of(widened, wanted), Deadline(time_limit)))
+    with Deadline(time_limit):
+        wanted = as_statement(statement).imset()
+        widened = as_imset(imset) + 0 * wanted
+        return _represents(imset, statement, Position(Blocks.of(widened, wanted)))
 
 
 def _represents(
-    imset: Imset, statement: CI, position: Position, start: Sum | None = None
+    imset: Imset, statement: CI, position: Position, start: Multiple | None = None
 ) -> Represents | NotRepresented | NotStructural:
     found = start or position.locate()
     if isinstance(found, Witness):
-        return checked(NotStructural(imset, found))
+        return confirmed(NotStructural(imset, found))
     wider, witness = position.widen(found, models.closure(position.blocks.chain(statement), position.n))
     if witness:
         structural = position.certificate(found)
-        return checked(NotRepresented(Structural(imset, structural.multiplier, structural.terms), statement, witness))
+        return confirmed(NotRepresented(Structural(imset, structural.multiplier, structural.terms), statement, witness))
     rest = position.without(wider, [statement])
-    return checked(Represents(imset, statement, rest.multiplier, position.terms(rest.weights)))
+    return confirmed(Represents(imset, statement, rest.multiplier, position.terms(rest.weights)))
 
 
 def certify_model(imset: Imset, *, time_limit: float | None = None) -> Model | NotStructural:
     """Return a sum whose semi-graphoid closure is u's model, and a witness against every other statement."""
-    position = Position(Blocks.singletons(as_imset(imset)), Deadline(time_limit))
-    found = position.locate()
-    return _model(position, found) if isinstance(found, Sum) else checked(NotStructural(imset, found))
+    with Deadline(time_limit):
+        position = Position(Blocks.singletons(as_imset(imset)))
+        found = position.locate()
+        return _model(position, found) if isinstance(found, Multiple) else confirmed(NotStructural(imset, found))
 
 
-def model_from(structural: Structural, time_limit: float | None) -> Model:
+def model_from(structural: Sum, time_limit: float | None) -> Model:
     """Find the model of an imset for which a sum is known."""
-    position = Position(Blocks.singletons(structural.imset), Deadline(time_limit))
-    return _model(position, _sum(position, checked(structural).multiplier, structural.terms))
+    with Deadline(time_limit):
+        position = Position(Blocks.singletons(structural.imset))
+        return _model(position, Multiple.of(structural.multiplier, structural.terms, position.blocks.ground))
 
 
-def _sum(position: Position, multiplier: int, terms: Iterable[Term]) -> Sum:
-    weights: Counter[Elementary] = Counter()
-    for term in terms:
-        weights.update(dict.fromkeys(position.blocks.chain(term.statement), term.coefficient))
-    return Sum(multiplier, weights)
-
-
-def _model(position: Position, found: Sum) -> Model:
+def _model(position: Position, found: Multiple) -> Model:
     size = models.size_of(models.closure(found.weights, position.n))
     require_items(size, "statements in the model", "ask represents() about the ones that you need")
     wider, witness = position.widen(found)
     assert witness is not None
-    return checked(Model(position.certificate(wider), witness))
+    return confirmed(Model(position.certificate(wider), witness))
 
 
 def certify_implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> Implication:
     """Prove or refute that the sum of the premises' imsets represents the conclusion."""
-    statements = as_statements(premises)
-    terms = [Term(1, premise) for premise in statements]
-    imset = sum_of(terms) + 0 * as_statement(conclusion).imset()
-    deadline = Deadline(time_limit)
-    if len(imset.vertices) > _FEW_VERTICES:
-        with suppress(LimitError):
-            if derivation := derive(statements, conclusion, time_limit=time_limit):
-                return checked(Implication(statements, as_identity(derivation, imset)))
-    position = Position(Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements)), deadline)
-    proof = _represents(imset, conclusion, position, _sum(position, 1, terms))
-    assert not isinstance(proof, NotStructural)
-    return checked(Implication(statements, proof))
+    with Deadline(time_limit):
+        statements = as_statements(premises)
+        terms = [Term(1, premise) for premise in statements]
+        imset = sum_of(terms) + 0 * as_statement(conclusion).imset()
+        if len(imset.vertices) > _FEW_VERTICES:
+            with suppress(LimitError):
+                if derivation := derive(statements, conclusion):
+                    return Implication(statements, confirmed(as_identity(derivation, imset)))
+        position = Position(Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements)))
+        proof = _represents(imset, conclusion, position, Multiple.of(1, terms, position.blocks.ground))
+        assert not isinstance(proof, NotStructural)
+        return Implication(statements, proof)
 
 
 def is_structural(imset: Imset, *, time_limit: float | None = None) -> bool:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from imsets.runtime.limits import Deadline
+from imsets.runtime.limits import check_time
 from imsets.runtime.workers import OutOfTimeError, call_apart
 
 Vector = dict[int, int]
@@ -24,23 +24,21 @@ class Proposal(NamedTuple):
     function: dict[int, float]
 
 
-def nearest(columns: Sequence[Vector], target: Mapping[int, float], deadline: Deadline) -> Proposal:
+def nearest(columns: Sequence[Vector], target: Mapping[int, float]) -> Proposal:
     """Bring a non-negative combination of the columns as near to the target as possible."""
-    return _propose(columns, target, False, deadline, _FOREVER)
+    return _propose(columns, target, False, _FOREVER)
 
 
-def whole_weights(columns: Sequence[Vector], target: Vector, deadline: Deadline) -> Vector:
+def whole_weights(columns: Sequence[Vector], target: Vector) -> Vector:
     """Look, for a short while, for whole weights that give the target."""
-    weights = _propose(columns, target, True, deadline, _WHOLE_SECONDS).weights
+    weights = _propose(columns, target, True, _WHOLE_SECONDS).weights
     return {j: round(weight) for j, weight in weights.items() if round(weight)}
 
 
-def _propose(
-    columns: Sequence[Vector], target: Mapping[int, float], whole: bool, deadline: Deadline, patience: float
-) -> Proposal:
+def _propose(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, patience: float) -> Proposal:
     solve = _solve if len(columns) <= _INSTANT_COLUMNS[whole] else _solve_apart
-    proposal = solve(columns, target, whole, min(deadline.check(), patience) + 0.1)
-    deadline.check()
+    proposal = solve(columns, target, whole, min(check_time(), patience) + 0.1)
+    check_time()
     return proposal
 
 

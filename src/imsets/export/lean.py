@@ -4,25 +4,31 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from imsets.algebra.labels import Ground, Vertex, natural
+from imsets.algebra.certificate import Certificate
+from imsets.algebra.derivation import Derivation
+from imsets.algebra.imset import Imset
+from imsets.algebra.labels import Vertex, natural
 from imsets.algebra.statement import CI, Term
 from imsets.bits import models
+from imsets.bits.exchanges import derivations
 from imsets.bits.models import Triple
-from imsets.bits.sets import members
 from imsets.cone.certificates import (
-    Certificate,
     Implication,
     Model,
     NotCombinatorial,
     NotRepresented,
     NotStructural,
+    Refinement,
     Represents,
     Structural,
+    Sum,
 )
+from imsets.cone.multiples import Multiple
+from imsets.cone.sums import as_identity
 from imsets.errors import InputError
 from imsets.export.lean_file import LeanFile
 from imsets.graphs.values import ADMG
-from imsets.markov.certificates import Comparison, RefinedSum, Verdict
+from imsets.markov.certificates import Comparison, Failure, RefinedSum, Verdict
 from imsets.runtime.limits import require_items, require_vertices
 
 MAX_WITNESS_VERTICES = 11
@@ -65,7 +71,7 @@ def to_lean(certificate: Certificate) -> str:
         core = core.certificate
     if isinstance(core, NotStructural | NotRepresented | Model):
         require_vertices(len(core.witness.vertices), MAX_WITNESS_VERTICES, "a witness in Lean", _ADVICE)
-    (certificate.structural if isinstance(certificate, NotCombinatorial) else certificate).verify()
+    certificate.verify()
 
     match certificate:
         case Verdict():
@@ -73,6 +79,7 @@ def to_lean(certificate: Certificate) -> str:
         case Comparison(certificate=Verdict() as verdict):
             return _verdict(verdict)
         case Comparison(graph, proof):
+            assert not isinstance(proof, Verdict)
             file = _start(proof, [*graph.vertices, *_vertices(proof)])
             file.graph(graph)
             file.imset(proof.imset)
@@ -81,15 +88,20 @@ def to_lean(certificate: Certificate) -> str:
             file = _start(proof, [*natural({v for premise in premises for v in premise.vertices}), *_vertices(proof)])
             file.define_list("premises", "Statement", [file.statement(premise) for premise in premises])
             theorem = _implication(file, proof)
-        case _:
+        case Derivation():
+            imset = Imset.sum([0 * certificate.conclusion.imset(), *(t.imset() for t in certificate.premises)])
+            return to_lean(Implication(certificate.premises, as_identity(certificate, imset)))
+        case Sum() | Refinement() | NotStructural() | Represents():
             file = _start(certificate, _vertices(certificate))
             file.imset(certificate.imset)
             theorem = _about_imset(file, certificate)
+        case _:
+            raise InputError(f"a certificate of the kind {type(certificate).__name__} has no Lean form")
     file.claim(*theorem)
     return file.text()
 
 
-def _vertices(proof: Certificate) -> list[Vertex]:
+def _vertices(proof: Sum | Refinement | NotStructural | Represents | Failure) -> list[Vertex]:
     mentioned = natural(proof.statement.vertices) if isinstance(proof, Represents | NotRepresented) else ()
     return [*proof.imset.vertices, *mentioned]
 
@@ -154,7 +166,7 @@ def _about_imset(file: LeanFile, proof: Certificate, entries: str = "entries") -
     raise InputError(f"a certificate of the kind {type(proof).__name__} has no Lean form")
 
 
-def _summands(file: LeanFile, structural: Structural) -> _Theorem:
+def _summands(file: LeanFile, structural: Sum) -> _Theorem:
     triples = _write_sum(file, structural.multiplier, structural.terms, None, "entries")
     file.define_list("summands", "Statement", [file.triple(triple) for triple in triples])
     return _Theorem("The imset is structural.", f"Structural {file.n} u", _STRUCTURAL).also(
@@ -226,38 +238,12 @@ def _has_few_heads(graph: ADMG) -> bool:
     return sum(1 << head.bit_count() for heads in bits.heads(bits.order) for head, _, _ in heads) <= MAX_HEAD_TERMS
 
 
-def _write_closure(file: LeanFile, structural: Structural) -> list[Triple]:
+def _write_closure(file: LeanFile, structural: Sum) -> list[Triple]:
     """Write one sum that holds the whole semi-graphoid closure, in the order in which Lean lists statements."""
-    multiplier, counts = _spread(structural, file.ground)
-    ordered = sorted(counts, key=lambda triple: (triple[1], triple[0], triple[2]))
-    file.decomposition(multiplier, {triple: counts[triple] for triple in ordered})
-    return ordered
-
-
-def _spread(structural: Structural, ground: Ground) -> tuple[int, Counter[Triple]]:
-    """Trade a⊥b|C + a⊥c|bC for a⊥c|C + a⊥b|cC while that brings in a statement, scaling up so that none leaves."""
-
-    def elementary(a: int, b: int, given: int) -> Triple:
-        return min(a, b), max(a, b), given
-
-    multiplier, counts = structural.multiplier, Counter[Triple]()
-    for term in structural.terms:
-        if term.statement.left and term.statement.right:
-            for link in models.chain(*term.statement.to_bits(ground)):
-                counts[models.triple_of(link)] += term.coefficient
-    while True:
-        require_items(len(counts), "statements in a model for Lean", _ADVICE, MAX_TERMS)
-        trades = Counter[Triple]()
-        for upper in counts:
-            left, right, given = upper
-            for a, c, b in ((a, c, 1 << v) for a, c in ((left, right), (right, left)) for v in members(given)):
-                rest = given ^ b
-                lower, gained = elementary(a, b, rest), [elementary(a, c, rest), elementary(a, b, rest | c)]
-                if lower in counts and any(t not in counts and t not in trades for t in gained):
-                    trades.update(gained)
-                    trades.subtract([lower, upper])
-        if not trades:
-            return multiplier, counts
-        scale = max(1, *(-trades[t] // count + 1 for t, count in counts.items()))
-        multiplier, counts = scale * multiplier, Counter({t: scale * count for t, count in counts.items()})
-        counts.update(trades)
+    summed = Multiple.of(structural.multiplier, structural.terms, file.ground)
+    closure = derivations(summed.weights)
+    require_items(len(closure), "statements in a model for Lean", _ADVICE, MAX_TERMS)
+    multiplier, weights = summed.spread(closure)
+    counts = {models.triple_of(statement): weights[statement] for statement in sorted(weights)}
+    file.decomposition(multiplier, counts)
+    return list(counts)

@@ -6,11 +6,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from imsets.algebra.imset import Imset
-from imsets.algebra.labels import Ground, Vertex, spell
+from imsets.algebra.labels import Ground, Vertex, numeral, spell
 from imsets.algebra.statement import CI
 from imsets.bits.models import Triple
 from imsets.bits.sets import image, members
-from imsets.cone.certificates import Witness
+from imsets.cone.witnesses import AnyWitness
 from imsets.graphs.values import ADMG
 
 _MODULES = ("Definitions", "Sums", "Witnesses", "Separation")
@@ -80,7 +80,7 @@ class LeanFile:
 
     def imset(self, imset: Imset) -> None:
         values = sorted(imset.to_bits(self.ground).items())
-        self.define_list("entries", "(Int × VSet)", [f"({c}, {self._subset(mask)})" for mask, c in values])
+        self.define_list("entries", "(Int × VSet)", [f"({numeral(c)}, {self._subset(mask)})" for mask, c in values])
         self.blocks.append("/-- The sum of c · δ_A over the entries (c, A). -/\ndef u : Imset := .of entries")
 
     def graph(self, graph: ADMG) -> None:
@@ -90,19 +90,20 @@ class LeanFile:
         self.blocks.append(f"def G : Graph := {{ n := {self.n}, directed, bidirected }}")
 
     def decomposition(self, multiplier: int, terms: Mapping[Triple, int], entries: str = "entries") -> None:
-        items = [f".mk (.mk {a:#x} {b:#x} {c:#x}) {count}" for (a, b, c), count in terms.items()]
+        items = [f".mk (.mk {a:#x} {b:#x} {c:#x}) {numeral(count)}" for (a, b, c), count in terms.items()]
         self.define_list("terms", "Term", items)
-        self.blocks.append(f"def sum : Decomposition := {{ multiplier := {multiplier}, terms }}")
+        self.blocks.append(f"def sum : Decomposition := {{ multiplier := {numeral(multiplier)}, terms }}")
         self.blocks.append(f"theorem sum_checked : sum.check {self.n} ({entries}) := by decide +kernel")
 
-    def witness(self, witness: Witness) -> None:
+    def witness(self, witness: AnyWitness) -> None:
         """Write a witness whose vertices come first in this file. Any that the file lacks play no part."""
         seen = [1 << i for i, vertex in enumerate(witness.vertices) if vertex in self.ground.position]
-        values = [witness.values[image(seen, mask)] for mask in range(1 << len(seen))]
+        table = witness.values
+        values = [table[image(seen, mask)] for mask in range(1 << len(seen))]
         offset = max(0, -min(values))
         digits = len(f"{max(values) + offset:x}")
-        table = "".join(f"{value + offset:0{digits}x}" for value in reversed(values))
-        fields = f"size := {len(seen)}, width := {4 * digits}, offset := {offset}, table := 0x{table}"
+        packed = "".join(f"{value + offset:0{digits}x}" for value in reversed(values))
+        fields = f"size := {len(seen)}, width := {4 * digits}, offset := {numeral(offset)}, table := 0x{packed}"
         self.blocks.append(f"def witness : Witness := {{ {fields} }}")
         self.blocks.append("theorem witness_checked : witness.check := by decide +kernel")
 

@@ -1,32 +1,23 @@
-"""Certificates about a graph, and their checker. It recomputes u_G and the m-separations from the graph itself.
+"""Certificates about a graph. Their fields are their JSON, and `checker/verdicts.py` says what each must satisfy."""
 
-Two theorems of Hu and Evans are trusted, and each verdict names those that it uses in `rests_on`.
-"""
-
+from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
+from itertools import islice
+from typing import ClassVar, NoReturn
 
 import attrs
 
+from imsets.algebra.certificate import Certificate
 from imsets.algebra.imset import Imset
-from imsets.algebra.statement import CI
-from imsets.cone.certificates import (
-    Certificate,
-    Model,
-    NotRepresented,
-    NotStructural,
-    Refinement,
-    Represents,
-    Structural,
-    require,
-    require_kind,
-)
+from imsets.algebra.statement import CI, Term
+from imsets.cone.certificates import Model, NotRepresented, NotStructural, Refinement, Represents, Structural, Sum
+from imsets.cone.questions import model_from
+from imsets.cone.witnesses import SparseWitness
 from imsets.errors import InputError
 from imsets.graphs.values import ADMG
-from imsets.markov.properties import refined_markov_property
-from imsets.markov.standard import standard_imset
-
-NOTHING_MORE = "a structural standard imset represents no statement that is not an m-separation (proposition 4)"
-REFINED_SUFFICES = "the semi-graphoid closure of the refined Markov property is the graph's model (proposition 7)"
+from imsets.markov.properties import refined_triples
+from imsets.markov.standard import stand_in_for, standard_imset
 
 
 class Category(StrEnum):
@@ -48,6 +39,32 @@ class Category(StrEnum):
 
 
 @attrs.frozen
+class AbridgedSum(Sum):
+    """A `Structural` for a large graph: `multiplier`·u is that many times the graph's refined property, and `changes`.
+
+    Its `terms` name about n²/2 vertices, so they are built only when they are asked for.
+    """
+
+    imset: Imset
+    multiplier: int
+    graph: ADMG
+    changes: tuple[Term, ...] = attrs.field(converter=tuple[Term, ...])
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """The whole sum."""
+        return tuple(self.first_terms(None)[0])
+
+    def first_terms(self, most: int | None) -> tuple[Sequence[Term], int]:
+        ground, bits = self.graph.ground, self.graph.bits
+        total = Counter({triple: self.multiplier for triple in refined_triples(bits, bits.order) if triple[1]})
+        for term in self.changes:
+            total[term.statement.to_bits(ground)] += term.coefficient
+        kept = +total
+        return [Term(kept[triple], CI.from_bits(ground, *triple)) for triple in islice(kept, most)], len(kept)
+
+
+@attrs.frozen
 class RefinedSum(Refinement):
     """u represents every m-separation of `graph`: its terms include the refined property, in the order of vertices."""
 
@@ -57,26 +74,47 @@ class RefinedSum(Refinement):
     def claim(self) -> str:
         return "the imset is structural, and represents the graph's refined Markov property"
 
-    def verify(self) -> None:
-        require_kind(self.structural, Structural)
-        self.structural.verify()
-        require(self.graph.vertices == self.graph.topological_order(), "the vertices are not in topological order")
-        summands = {term.statement for term in self.structural.terms}
-        require(summands.issuperset(refined_markov_property(self.graph)), "the terms leave out a refined statement")
+
+@attrs.frozen
+class Failure(Certificate):
+    """The graph's standard imset does not define its model. The proof needs no more of that imset than a margin.
+
+    The `witness` is 0 on the imset and positive on the m-separation `lost`. With none, it is negative on the imset.
+    """
+
+    graph: ADMG
+    witness: SparseWitness
+    lost: CI | None = None
+    holds: ClassVar[bool] = False
+
+    @property
+    def imset(self) -> Imset:
+        """The standard imset, which may be too large to write down."""
+        return standard_imset(self.graph)
+
+    @property
+    def claim(self) -> str:
+        fault = f"does not represent the m-separation {self.lost}" if self.lost else "is not structural"
+        return f"the standard imset {fault}"
 
 
-def _separated(graph: ADMG, statement: CI) -> bool:
-    require(statement.vertices.issubset(graph.vertices), "the statement has a vertex that the graph lacks")
-    return graph.m_separated(statement.left, statement.right, statement.given)
+def _stand_in(verdict: "Verdict") -> ADMG | None:
+    return None if isinstance(verdict.certificate, Failure) else stand_in_for(verdict.graph)
 
 
 @attrs.frozen
 class Verdict(Certificate):
-    """The category of a graph's standard imset, with the certificate that proves it."""
+    """The category of a graph's standard imset, with the certificate that proves it.
+
+    A graph with very many heads has a `stand_in`: an equivalent graph, from which the checker computes that imset.
+    """
 
     graph: ADMG
     category: Category = attrs.field(converter=Category)
-    certificate: Structural | RefinedSum | NotRepresented | NotStructural
+    certificate: Structural | RefinedSum | NotRepresented | NotStructural | Failure
+    stand_in: ADMG | None = attrs.field(default=attrs.Factory(_stand_in, takes_self=True), kw_only=True)
+
+    __match_args__ = ("graph", "category", "certificate")
 
     @property
     def imset(self) -> Imset:
@@ -92,39 +130,22 @@ class Verdict(Certificate):
 
     @property
     def rests_on(self) -> tuple[str, ...]:
-        if isinstance(self.certificate, RefinedSum):
-            return NOTHING_MORE, REFINED_SUFFICES
-        return () if self.category is Category.III else (NOTHING_MORE,)
+        from imsets.checker.verdicts import theorems
 
-    def verify(self) -> None:
-        graph, proof = self.graph, self.certificate
-        require_kind(proof, Certificate)
-        require(proof.imset == standard_imset(graph), "the certificate is not about this graph's standard imset")
-        proof.verify()
-        match self.category, proof:
-            case Category.I, Structural():
-                closure = proof._closure(graph.ground)
-                require(closure == graph.bits.separations, "the closure of the terms is not the graph's model")
-            case Category.I, RefinedSum():
-                # Graphs on the same vertices with the same standard imset have the same m-separations.
-                require(set(proof.graph.vertices) == set(graph.vertices), "the two graphs have different vertices")
-                same = proof.graph == graph or standard_imset(proof.graph) == proof.imset
-                require(same, "the refined property belongs to a graph with another model")
-            case Category.II, NotRepresented():
-                require(_separated(graph, proof.statement), "the lost statement is not an m-separation")
-            case _:
-                refuted = self.category is Category.III and isinstance(proof, NotStructural)
-                require(refuted, f"this kind of certificate does not show category ({self.category.value})")
+        proof = self.certificate
+        refined = isinstance(proof, RefinedSum)
+        borrowed = isinstance(proof, RefinedSum) and proof.graph != self.graph
+        return theorems(self.category.value, refined=refined, borrowed=borrowed, stand_in=self.stand_in is not None)
 
     def lost(self, *, time_limit: float | None = None) -> frozenset[CI]:
         """Return the elementary m-separations that u_G does not represent: none in (i), and all of them in (iii)."""
-        # Imported here, so that checking a verdict loads no search.
-        from imsets.cone.questions import model_from
-
         if isinstance(self.certificate, NotRepresented):
             model = model_from(self.certificate.structural, time_limit)
             return self.graph.m_separations() - model.statements()
         return self.graph.m_separations() if self.category is Category.III else frozenset()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a verdict is not true or false; write `verdict.category is Category.I` to test for (i)")
 
     def _repr_html_(self) -> str:
         from imsets.formats.notebook import verdict_html
@@ -137,7 +158,7 @@ class Comparison(Certificate):
     """Whether an imset defines a graph's model. A "no" is a statement on which they differ, or `NotStructural`."""
 
     graph: ADMG
-    certificate: Model | Verdict | Represents | NotRepresented | NotStructural
+    certificate: Model | Verdict | Represents | NotRepresented | NotStructural | Failure
 
     @property
     def imset(self) -> Imset:
@@ -157,17 +178,3 @@ class Comparison(Certificate):
         if self.holds:
             return "the imset represents exactly the graph's m-separations"
         return f"the imset does not define the graph's model: {self.certificate.claim}"
-
-    def verify(self) -> None:
-        graph, proof = self.graph, self.certificate
-        require_kind(proof, Model | Verdict | Represents | NotRepresented | NotStructural)
-        proof.verify()
-        match proof:
-            case Verdict():
-                require(proof.graph == graph, "the verdict is about another graph")
-            case Model():
-                require(set(proof.imset.vertices) == set(graph.vertices), "the imset is on other vertices")
-                closure = proof.structural._closure(graph.ground)
-                require(closure == graph.bits.separations, "the imset's model is not the graph's")
-            case Represents() | NotRepresented():
-                require(_separated(graph, proof.statement) != proof.holds, "the graph agrees on the statement")

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.statement import CI, Term
-from imsets.bits import families, models
+from imsets.bits import models
 from imsets.cone.blocks import Blocks
-from imsets.cone.certificates import NotRepresented, NotStructural, Structural, Witness
-from imsets.cone.face import COVER_BUDGET, Position, Sum
-from imsets.cone.questions import checked
-from imsets.errors import CertificateError
+from imsets.cone.certificates import NotRepresented, NotStructural, Structural
+from imsets.cone.confirm import confirmed
+from imsets.cone.face import COVER_BUDGET, Position
+from imsets.cone.multiples import Multiple
+from imsets.cone.witnesses import Witness
 from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.certificates import Category, RefinedSum, Verdict
 from imsets.markov.margins import witness_in_margin
@@ -39,23 +40,23 @@ def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
     >>> print(*sorted(verdict.lost()), sep="; ")
     1 ⊥ 3; 1 ⊥ 4; 2 ⊥ 4; 2 ⊥ 5; 3 ⊥ 5
     """
-    graph, deadline = as_member(graph), Deadline(time_limit)
-    if len(graph.vertices) <= _TAKEN_WHOLE:
-        return _by_cover(graph) or checked(_in_cone(graph, deadline))
-    verdict = _by_pieces(graph, deadline, finely=True) or _by_pieces(graph, deadline, finely=False)
-    assert verdict is not None
-    return checked(verdict)
+    with Deadline(time_limit):
+        graph = as_member(graph)
+        if len(graph.vertices) <= _TAKEN_WHOLE:
+            return _in_cone(graph) if (verdict := _by_cover(graph)) is None else verdict
+        if (verdict := _by_pieces(graph, finely=True)) is None:
+            verdict = _by_pieces(graph, finely=False)
+        assert verdict is not None
+        return verdict
 
 
 def _by_cover(graph: ADMG) -> Verdict | None:
     bits, ground = graph.bits, graph.ground
-    has = families.containing(bits.n)
-    cover = families.exact_cover(bits.missing, bits.separations, has, COVER_BUDGET) if bits.missing else []
-    terms = [Term(1, CI.from_bits(ground, *models.triple_of(statement))) for statement in reversed(cover)]
-    try:
-        return checked(Verdict(graph, Category.I, Structural(standard_imset(graph), 1, terms)))
-    except CertificateError:  # the check is also the test of whether this cover is enough
+    cover = models.exact_cover(bits.missing, bits.separations, bits.n, COVER_BUDGET) if bits.missing else []
+    if models.closure(cover, bits.n) != bits.separations:
         return None
+    terms = [Term(1, CI.from_bits(ground, *models.triple_of(statement))) for statement in reversed(cover)]
+    return Verdict(graph, Category.I, Structural(standard_imset(graph), 1, terms))
 
 
 def smallest_difference(graph: ADMG, model: list[int], other: list[int]) -> CI | None:
@@ -68,13 +69,13 @@ class _Outcome(NamedTuple):
     """How an imset fares against a small graph's m-separations: (i) has a sum, (iii) a witness, and (ii) both."""
 
     position: Position
-    found: Sum | None
+    found: Multiple | None
     witness: Witness | None
     lost: CI | None = None
 
     @classmethod
-    def of(cls, imset: Imset, graph: ADMG, deadline: Deadline) -> "_Outcome":
-        position = Position(Blocks.singletons(imset), deadline)
+    def of(cls, imset: Imset, graph: ADMG) -> "_Outcome":
+        position = Position(Blocks.singletons(imset))
         found = position.locate(graph.bits.separations)
         if isinstance(found, Witness):
             return cls(position, None, found)
@@ -93,22 +94,22 @@ class _Outcome(NamedTuple):
 
     def loss(self, structural: Structural) -> NotRepresented:
         assert self.lost and self.witness
-        return NotRepresented(structural, self.lost, self.witness)
+        return confirmed(NotRepresented(structural, self.lost, self.witness))
 
 
-def _in_cone(graph: ADMG, deadline: Deadline) -> Verdict:
+def _in_cone(graph: ADMG) -> Verdict:
     imset = standard_imset(graph)
-    outcome = _Outcome.of(imset, graph, deadline)
+    outcome = _Outcome.of(imset, graph)
     if outcome.found is None:
         assert outcome.witness
-        return Verdict(graph, Category.III, NotStructural(imset, outcome.witness))
+        return Verdict(graph, Category.III, confirmed(NotStructural(imset, outcome.witness)))
     structural = outcome.position.certificate(outcome.found)
     if outcome.witness:
         return Verdict(graph, Category.II, outcome.loss(structural))
     return Verdict(graph, Category.I, structural)
 
 
-def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> Verdict | None:
+def _by_pieces(graph: ADMG, finely: bool) -> Verdict | None:
     """Return None when a piece fails and its margin does not, as independences among its parents can bring about."""
     imset, basis = standard_imset(graph), with_fewer_heads(graph)
     ordered, pieces = split(basis, finely)
@@ -120,17 +121,17 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> Verdict | None:
             continue
         if len(own.vertices) > _QUICK_PIECE:
             around = [graph.ground.position[vertex] for vertex in own.vertices]
-            if witness := witness_in_margin(graph, around, deadline):
-                return Verdict(graph, Category.III, NotStructural(imset, witness))
+            if witness := witness_in_margin(graph, around):
+                return Verdict(graph, Category.III, confirmed(NotStructural(imset, witness)))
         advice = "try an ancestral subgraph, since a failure there is a failure of the whole"
         require_vertices(len(own.vertices), MAX_CONE_VERTICES, "a part of a graph that needs the solver", advice)
-        outcome = outcomes[piece] = _Outcome.of(own, piece.graph, deadline)
+        outcome = outcomes[piece] = _Outcome.of(own, piece.graph)
         if outcome.witness:
             # A witness against a margin of u_G is a witness against u_G.
             margin = imset.margin(own.vertices)
-            marginal = outcome if margin == own else _Outcome.of(margin, piece.graph, deadline)
+            marginal = outcome if margin == own else _Outcome.of(margin, piece.graph)
             if marginal.witness and not marginal.found:
-                return Verdict(graph, Category.III, NotStructural(imset, marginal.witness))
+                return Verdict(graph, Category.III, confirmed(NotStructural(imset, marginal.witness)))
             failure = marginal if marginal.witness else failure
     if not any(outcome.witness for outcome in outcomes.values()):
         return Verdict(graph, Category.I, RefinedSum(_assemble(imset, ordered, outcomes, perfect=True), ordered))
@@ -157,4 +158,4 @@ def _assemble(imset: Imset, ordered: ADMG, outcomes: dict[Piece, _Outcome], perf
         if perfect:
             total.subtract([piece.entry, *refined_markov_property(piece.graph)])
             total.update(t for t in refined if t.left <= piece.entry.left)
-    return Structural(imset, k, [Term(count, t) for t, count in total.items() if count and t.right])
+    return confirmed(Structural(imset, k, [Term(count, t) for t, count in total.items() if count and t.right]))

@@ -3,7 +3,7 @@
 from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.labels import spell_set
 from imsets.cone.certificates import NotRepresented, NotStructural
-from imsets.cone.questions import certify_model, certify_represents, checked
+from imsets.cone.questions import certify_model, certify_represents
 from imsets.errors import GraphError
 from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.certificates import Comparison
@@ -14,24 +14,24 @@ from imsets.runtime.limits import Deadline
 
 def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> Comparison:
     """Prove that an imset represents exactly the graph's m-separations, or show where the two differ."""
-    graph = as_member(graph)
-    own = as_imset(imset).margin(graph.vertices)
-    if own != imset:
-        raise GraphError(
-            f"the imset has vertices that the graph lacks: {spell_set({*imset.vertices} - {*own.vertices})}"
-        )
-    if own == standard_imset(graph):
-        return Comparison(graph, classify(graph, time_limit=time_limit))
-    deadline = Deadline(time_limit)
-    model = certify_model(own, time_limit=time_limit)
-    if isinstance(model, NotStructural):
-        return checked(Comparison(graph, model))
-    represented, separations = model.structural._closure(graph.ground), graph.bits.separations
-    if lost := smallest_difference(graph, separations, represented):
-        return checked(Comparison(graph, NotRepresented(model.structural, lost, model.witness)))
-    if false := smallest_difference(graph, represented, separations):
-        return checked(Comparison(graph, certify_represents(own, false, time_limit=deadline.check())))
-    return checked(Comparison(graph, model))
+    with Deadline(time_limit):
+        graph = as_member(graph)
+        own = as_imset(imset).margin(graph.vertices)
+        if own != imset:
+            raise GraphError(
+                f"the imset has vertices that the graph lacks: {spell_set({*imset.vertices} - {*own.vertices})}"
+            )
+        if own == standard_imset(graph):
+            return Comparison(graph, classify(graph))
+        model = certify_model(own)
+        if isinstance(model, NotStructural):
+            return Comparison(graph, model)
+        represented, separations = model.structural.closure_bits(graph.ground), graph.bits.separations
+        if lost := smallest_difference(graph, separations, represented):
+            return Comparison(graph, NotRepresented(model.structural, lost, model.witness))
+        if false := smallest_difference(graph, represented, separations):
+            return Comparison(graph, certify_represents(own, false))
+        return Comparison(graph, model)
 
 
 def defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> bool:

@@ -16,14 +16,14 @@ from imsets.bits.graph import BitGraph
 from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import maximal, members
 from imsets.cone.certificates import Structural
-from imsets.errors import LimitError, UndecidedError
+from imsets.errors import LimitError
 from imsets.graphs.values import ADMG, PAG, as_member
-from imsets.markov.certificates import Category, Verdict
+from imsets.markov.certificates import Category
 from imsets.markov.classify import classify
 from imsets.markov.pieces import split
 from imsets.markov.properties import refined_markov_property, refined_triples
 from imsets.markov.standard import with_fewer_heads
-from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_vertices
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, check_time, require_vertices
 
 _TAKEN_WHOLE = 7
 _GREEDY_STEPS = 200
@@ -43,13 +43,14 @@ def disjoint_markov_property(graph: ADMG | PAG, *, time_limit: float | None = No
     >>> disjoint_markov_property(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1")) is None
     True
     """
-    graph, deadline = as_member(graph), Deadline(time_limit)
-    with suppress(LimitError):  # an equivalent graph may have few enough heads
-        if not _overlaps(graph.bits):
-            return refined_markov_property(graph)
-    if len(graph.vertices) <= _TAKEN_WHOLE:
-        return _search(graph, deadline)
-    return _by_pieces(with_fewer_heads(graph), deadline, finely=True)
+    with Deadline(time_limit):
+        graph = as_member(graph)
+        with suppress(LimitError):  # an equivalent graph may have few enough heads
+            if not _overlaps(graph.bits):
+                return refined_markov_property(graph)
+        if len(graph.vertices) <= _TAKEN_WHOLE:
+            return _search(graph)
+        return _by_pieces(with_fewer_heads(graph), finely=True)
 
 
 def _overlaps(graph: BitGraph) -> bool:
@@ -60,7 +61,7 @@ def _overlaps(graph: BitGraph) -> bool:
     return constrained + parametrizing > graph.everything
 
 
-def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> tuple[CI, ...] | None:
+def _by_pieces(graph: ADMG, finely: bool) -> tuple[CI, ...] | None:
     """Replace the refined statements in each block B by B ⊥ earlier | pa(B) and a disjoint property of its piece.
 
     A disjoint property restricts to every ancestral set, so a block with no parents and no property settles None.
@@ -71,55 +72,47 @@ def _by_pieces(graph: ADMG, deadline: Deadline, finely: bool) -> tuple[CI, ...] 
     for part, entry in sorted(pieces, key=lambda piece: len(piece.graph.vertices)):
         if not _overlaps(part.bits):
             continue
-        if len(part.vertices) > _TAKEN_WHOLE and _has_small_obstacle(graph, entry.left, deadline):
+        if len(part.vertices) > _TAKEN_WHOLE and _has_small_obstacle(graph, entry.left):
             return None
-        if (statements := _search(part, deadline)) is None:
-            settled = not entry.given or _verdict(graph, deadline).category is not Category.I
-            return None if settled else _by_pieces(graph, deadline, finely=False)
+        if (statements := _search(part)) is None:
+            settled = not entry.given or classify(graph).category is not Category.I
+            return None if settled else _by_pieces(graph, finely=False)
         solved |= entry.left
         found += [entry, *statements] if entry.right else statements
     return (*(statement for statement in refined_markov_property(ordered) if not statement.left <= solved), *found)
 
 
-def _has_small_obstacle(graph: ADMG, block: Iterable[Vertex], deadline: Deadline) -> bool:
+def _has_small_obstacle(graph: ADMG, block: Iterable[Vertex]) -> bool:
     """Say whether the ancestors of some head in the block make a small graph with no disjoint property."""
     bits, inside = graph.bits, graph.mask(block)
     scopes = (bits.ancestors(head) for heads in bits.heads(bits.order) for head, _, _ in heads if head & inside)
     small = maximal(scope for scope in scopes if scope.bit_count() <= _TAKEN_WHOLE)[:_OBSTACLES_TRIED]
     parts = (graph.subgraph(graph.ground.ordered(scope)) for scope in small)
-    return any(_overlaps(part.bits) and _search(part, deadline) is None for part in parts)
+    return any(_overlaps(part.bits) and _search(part) is None for part in parts)
 
 
-def _search(graph: ADMG, deadline: Deadline) -> tuple[CI, ...] | None:
+def _search(graph: ADMG) -> tuple[CI, ...] | None:
     """Try a greedy cover, a short search, and the verdict, before a search that runs to its end."""
     bits = graph.bits
     advice = "refined_markov_property() gives the whole model with overlaps"
     require_vertices(bits.n, MAX_CONE_VERTICES, "a part of a graph that needs a search", advice)
-    deadline.check()
-    greedy = families.exact_cover(bits.missing, bits.separations, families.containing(bits.n), _GREEDY_STEPS)
+    check_time()
+    greedy = models.exact_cover(bits.missing, bits.separations, bits.n, _GREEDY_STEPS)
     generates = models.closure(greedy, bits.n) == bits.separations
     # The short search gets about as long as the solver would take.
-    cover = greedy if generates else _generating_cover(bits, deadline, 2 << bits.n)
+    cover = greedy if generates else _generating_cover(bits, 2 << bits.n)
     if cover is None:
-        verdict = _verdict(graph, deadline)
+        verdict = classify(graph)
         if verdict.category is not Category.I:
             return None
         if isinstance(proof := verdict.certificate, Structural) and proof.multiplier == 1:
             cover = [link for term in proof.terms for link in models.chain(*term.statement.to_bits(graph.ground))]
         else:
-            cover = _generating_cover(bits, deadline, math.inf)
+            cover = _generating_cover(bits, math.inf)
     return tuple(CI.from_bits(graph.ground, *triple) for triple in _merged(cover)) if cover else None
 
 
-def _verdict(graph: ADMG, deadline: Deadline) -> Verdict:
-    try:
-        return classify(graph, time_limit=deadline.check())
-    except UndecidedError:
-        deadline.check()  # to name the caller's limit, and not what was left of it
-        raise
-
-
-def _generating_cover(graph: BitGraph, deadline: Deadline, steps: float) -> list[Elementary] | None:
+def _generating_cover(graph: BitGraph, steps: float) -> list[Elementary] | None:
     """Return an exact cover whose closure is the model, [] if there is none, or None if the steps run out.
 
     Each step splits the choices of one pair in two. When a cover's closure falls short, a better cover needs a
@@ -130,7 +123,7 @@ def _generating_cover(graph: BitGraph, deadline: Deadline, steps: float) -> list
     stack = [{(a, b): model[a * n + b] for a in range(n) for b in range(a) if model[a * n + b]}]
     while stack and steps:
         steps -= 1
-        deadline.check()
+        check_time()
         choices = stack.pop()
         contested = _narrow(choices, graph.missing, has)
         if contested is None:
@@ -142,7 +135,7 @@ def _generating_cover(graph: BitGraph, deadline: Deadline, steps: float) -> list
                 break
         else:
             if not contested:
-                cover = [(a, b, tops.bit_length() - 1) for (a, b), tops in choices.items()]
+                cover = [Elementary(a, b, tops.bit_length() - 1) for (a, b), tops in choices.items()]
                 closures.append(models.closure(cover, n))
                 if closures[-1] == model:
                     return cover

@@ -8,25 +8,25 @@ from imsets.bits.graph import BitGraph
 from imsets.bits.sets import image, mask_of, members
 from imsets.bits.transforms import invert_family
 from imsets.cone.blocks import Blocks
-from imsets.cone.certificates import Witness
 from imsets.cone.face import Position
+from imsets.cone.witnesses import Witness
 from imsets.graphs.values import ADMG
-from imsets.runtime.limits import Deadline
+from imsets.runtime.limits import check_time
 
 _WINDOW = 8
 _STARTS = 16
 
 
-def witness_in_margin(graph: ADMG, around: list[int], deadline: Deadline) -> Witness | None:
+def witness_in_margin(graph: ADMG, around: list[int]) -> Witness | None:
     """Look near some vertices for a witness that u_G is not structural. None proves nothing."""
     bits = graph.bits
     for window in dict.fromkeys(_windows(bits, around[-_STARTS:])):
-        deadline.check()
+        check_time()
         # The margin on W has the characteristic form c_G, restricted to the subsets of W.
         places = [1 << v for v in members(window)]
         missing = mask_of(s for s in range(1, 1 << len(places)) if not bits.is_parametrizing(image(places, s)))
         margin = Imset.from_bits(Ground(graph.ground.ordered(window)), invert_family(missing, len(places)))
-        if isinstance(found := Position(Blocks.singletons(margin), deadline).locate(), Witness):
+        if isinstance(found := Position(Blocks.singletons(margin)).locate(), Witness):
             return found
     return None
 

@@ -18,6 +18,16 @@ def with_fewer_heads(graph: ADMG) -> ADMG:
     return plain if plain.is_markov_equivalent(graph) else graph
 
 
+def stand_in_for(graph: ADMG) -> ADMG | None:
+    """Return an equivalent graph for one with very many heads, as a bidirected star has, whose class holds a DAG."""
+    if (n := graph.bits.n) > _FEW_VERTICES:
+        try:
+            graph.bits.heads(graph.bits.order, limit=_FEW_HEADS + 4 * n)
+        except LimitError:
+            return plain if (plain := with_fewer_heads(graph)) != graph else None
+    return None
+
+
 def characteristic_imset(graph: ADMG | PAG) -> Imset:
     """Return c_G, which is 1 on the parametrizing sets and on the empty set, and 0 elsewhere.
 
@@ -38,10 +48,7 @@ def standard_imset(graph: ADMG | PAG) -> Imset:
     bits = graph.bits
     if bits.n <= _FEW_VERTICES:
         return Imset.from_bits(graph.ground, invert_family(bits.missing, bits.n))
-    try:
-        found = bits.heads(bits.order, limit=_FEW_HEADS + 4 * bits.n)
-    except LimitError:  # a bidirected star has 2^n heads, and its class holds a DAG
-        plain = with_fewer_heads(graph).bits
-        found = plain.heads(plain.order)
+    plain = (stand_in_for(graph) or graph).bits
+    found = plain.heads(plain.order)
     factors = [(head, tail, -1) for heads in found for head, tail, _ in heads]
     return Imset.from_bits(graph.ground, expand([(0, bits.everything, 1), (0, 0, -1), *factors], sign=-1))

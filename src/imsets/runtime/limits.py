@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextvars import ContextVar
 from numbers import Real
 
 from imsets.errors import InputError, LimitError, UndecidedError
@@ -24,7 +25,10 @@ def require_items(count: int, what: str, advice: str, limit: int = MAX_ITEMS) ->
 
 
 class Deadline:
-    """A time limit in seconds, counted from now. None means no limit."""
+    """A time limit in seconds, counted from now. None means no limit.
+
+    Inside `with deadline:` it binds all the work of this thread, whose long loops call `check_time`.
+    """
 
     def __init__(self, seconds: float | None = None) -> None:
         if seconds is not None and not (isinstance(seconds, Real) and float(seconds) >= 0):
@@ -32,9 +36,29 @@ class Deadline:
         self.seconds = math.inf if seconds is None else seconds
         self.end = time.monotonic() + self.seconds
 
+    def undecided(self) -> UndecidedError:
+        return UndecidedError(f"undecided: the time limit of {self.seconds:g} s ran out")
+
     def check(self) -> float:
         """Return the seconds left, or raise `UndecidedError` if there are none."""
         left = self.end - time.monotonic()
         if left <= 0:
-            raise UndecidedError(f"undecided: the time limit of {self.seconds:g} s ran out")
+            raise self.undecided()
         return left
+
+    def __enter__(self) -> "Deadline":
+        """Return the deadline that is now in force, which may be an earlier one."""
+        outer = _in_force.get()
+        self._token = _in_force.set(self if self.end < outer.end else outer)
+        return _in_force.get()
+
+    def __exit__(self, *_: object) -> None:
+        _in_force.reset(self._token)
+
+
+_in_force = ContextVar("deadline", default=Deadline())  # noqa: B039
+
+
+def check_time() -> float:
+    """Return the seconds that the deadline in force leaves, or raise `UndecidedError`."""
+    return _in_force.get().check()

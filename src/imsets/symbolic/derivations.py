@@ -3,12 +3,13 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+from imsets.algebra.certificate import Certificate
+from imsets.algebra.derivation import Derivation
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, latex_label, latex_set, signed_sum
 from imsets.algebra.statement import CI, Term, latex_sum
 from imsets.bits.transforms import expand
 from imsets.cone.certificates import (
-    Certificate,
     Implication,
     Model,
     NotCombinatorial,
@@ -16,8 +17,8 @@ from imsets.cone.certificates import (
     NotStructural,
     Represents,
     Structural,
-    Witness,
 )
+from imsets.cone.witnesses import AnyWitness
 from imsets.errors import InputError
 from imsets.graphs.values import ADMG
 from imsets.markov.certificates import Category, Comparison, RefinedSum, Verdict
@@ -78,6 +79,8 @@ def _claim(certificate: Certificate) -> str:
         case Implication(holds=holds, conclusion=conclusion):
             verb = "follows from the premises" if holds else "does not follow from the premises by imsets"
             return f"The statement ${conclusion.to_latex()}$ {verb}."
+        case Derivation(conclusion=conclusion):
+            return f"The statement ${conclusion.to_latex()}$ follows from the premises."
         case Comparison(holds=False):
             return "The imset $u$ does not define the model of the graph $G$."
     return certificate.claim[0].upper() + certificate.claim[1:].replace("the imset", "the imset $u$") + "."
@@ -137,6 +140,8 @@ def _argument(certificate: Certificate) -> Iterator[str]:
                 yield "That closure is the set of m-separations of $G$."
             elif isinstance(proof, Represents | NotRepresented):
                 yield f"Yet ${proof.statement.to_latex()}$ is {'not ' * proof.holds}an m-separation in $G$."
+        case Derivation():
+            yield from ("Each step is a premise, or follows by a semi-graphoid rule.", rf"\[{certificate.to_latex()}\]")
         case _:
             raise InputError(f"there is no derivation for a certificate of the kind {type(certificate).__name__}")
 
@@ -162,7 +167,7 @@ def _sum(imset: Imset, multiplier: int, terms: Sequence[Term]) -> Iterator[str]:
     yield _display(f"{signed_sum([(multiplier, 'u')])} = {latex_sum(terms)}")
 
 
-def _witness(witness: Witness) -> Iterator[str]:
+def _witness(witness: AnyWitness) -> Iterator[str]:
     """Define m by its values or by its Möbius coefficients, whichever are fewer."""
     ground, whole = Ground(witness.vertices), len(witness.values) - 1
     values = {mask: value for mask, value in enumerate(witness.values) if value}
@@ -175,7 +180,7 @@ def _witness(witness: Witness) -> Iterator[str]:
     yield r"A finite check shows that $m$ is supermodular: $\langle m, v \rangle \geq 0$ for every elementary $v$."
 
 
-def _product(witness: Witness, imset: Imset, name: str) -> str:
+def _product(witness: AnyWitness, imset: Imset, name: str) -> str:
     products = (
         (value, witness.values[mask]) for mask, value in sorted(imset.to_bits(Ground(witness.vertices)).items())
     )

@@ -8,7 +8,6 @@ import sympy
 
 from imsets.cone.linear import Separator, add_multiple, simplex
 from imsets.errors import InputError, UndecidedError
-from imsets.runtime.limits import Deadline
 from imsets.symbolic.expressions import Assumptions, Expr, ImsetLike
 from imsets.symbolic.identity import Difference, is_rational_function
 
@@ -112,7 +111,7 @@ def _point_with_signs(values: dict[Expr, Expr]) -> dict[Expr, Expr] | None:
     moves = [(v, 1) for v in vectors if not v.is_extended_nonpositive]
     moves += [(v, -1) for v in vectors if not v.is_extended_nonnegative]
     columns = [{row: sign * entry for row, entry in vectors[variable].items()} for variable, sign in moves]
-    answer = simplex(columns, target, Deadline())
+    answer = simplex(columns, target)
     if isinstance(answer, Separator):
         return None
     for j, weight in answer.weights.items():

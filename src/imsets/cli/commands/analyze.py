@@ -7,22 +7,23 @@ import click
 
 import imsets
 from imsets import ADMG, PAG, Category, Imset, LimitError, NotRepresented, NotStructural, UndecidedError, Verdict
+from imsets.algebra.certificate import to_json
 from imsets.algebra.grammar import parse_names
 from imsets.algebra.labels import Vertex, spell, spell_set
 from imsets.cli.common import Status, json_option, print_json, table
 from imsets.cli.graph_input import Source, graph_argument
 from imsets.cli.report import (
-    Report,
+    Printer,
     all_option,
     certificate_option,
     flow,
     listed,
     multiple,
-    require_different,
     theorems,
     time_limit_option,
 )
-from imsets.export.certificates import save_certificate, to_json
+from imsets.cone.certificates import Sum
+from imsets.export.certificates import save_certificate
 from imsets.graphs.values import as_member
 from imsets.markov.properties import positions
 
@@ -63,12 +64,11 @@ def analyze(
     everything: bool,
     as_json: bool,
 ) -> Status:
-    """Report a graph's heads and standard imset, and whether that imset defines the graph's model.
+    """Printer a graph's heads and standard imset, and whether that imset defines the graph's model.
 
     \b
     imsets analyze "1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1"
     """
-    require_different(click.get_current_context().params["graph"], certificate)
     graph = as_member(source.graph)
     sequence = None if order is None else parse_names(order)
     positions(graph, sequence)
@@ -80,13 +80,15 @@ def analyze(
     parts["missing"] = _attempt(lambda: _in_order(graph, graph.missing_sets())) if small else unlisted
     for name in show:
         parts[name] = _attempt(_EXTRAS[name][1], graph, sequence, time_limit)
-    report = Report(everything)
+    report = Printer(everything)
     if not as_json:  # shown while the search runs
         _describe(report, source, graph, parts)
 
     verdict = parts["standard"]
     if isinstance(verdict, Imset):
         verdict = _attempt(lambda: imsets.classify(graph, time_limit=time_limit))
+    if isinstance(verdict, Verdict):
+        verdict.verify()
     if isinstance(verdict, Verdict) and verdict.category is Category.II:
         parts["lost"] = _attempt(lambda: sorted(verdict.lost(time_limit=time_limit))) if small else unlisted
     elif isinstance(verdict, Verdict) and verdict.category is Category.I:
@@ -120,7 +122,7 @@ def _in_order(graph: ADMG, sets: frozenset[frozenset[Vertex]]) -> list[list[Vert
     return [[graph.vertices[position] for position in subset] for _, subset in ranked]
 
 
-def _counted(report: Report, title: str, part: Any, lay_out: Callable[[Any], list[str]]) -> None:
+def _counted(report: Printer, title: str, part: Any, lay_out: Callable[[Any], list[str]]) -> None:
     if isinstance(part, Exception):
         report.section(title, flow(f"Not listed: {part}."))
     elif part is None:
@@ -129,7 +131,7 @@ def _counted(report: Report, title: str, part: Any, lay_out: Callable[[Any], lis
         report.section(f"{title} ({len(part):,})", lay_out(part))
 
 
-def _describe(report: Report, source: Source, graph: ADMG, parts: dict[str, Any]) -> None:
+def _describe(report: Printer, source: Source, graph: ADMG, parts: dict[str, Any]) -> None:
     def rows(heads: Sequence[imsets.Head]) -> list[str]:
         return table([("head", "tail"), *((spell_set(head.vertices), spell_set(head.tail)) for head in heads)])
 
@@ -162,14 +164,14 @@ def _kind(graph: ADMG) -> str:
     return f"It is a MAG, and not simple: {reason}." if reason else "It is a simple MAG."
 
 
-def _sum_of(verdict: Verdict) -> imsets.Structural | None:
+def _sum_of(verdict: Verdict) -> Sum | None:
     proof = verdict.certificate
-    if isinstance(proof, NotStructural):
+    if isinstance(proof, NotStructural | imsets.Failure):
         return None
     return proof if isinstance(proof, imsets.Structural) else proof.structural
 
 
-def _explain(report: Report, verdict: Verdict, lost: Any) -> None:
+def _explain(report: Printer, verdict: Verdict, lost: Any) -> None:
     proof = verdict.certificate
     if total := _sum_of(verdict):
         report.section("Decomposition", report.terms(total.terms, multiple(total.multiplier)))

@@ -2,12 +2,13 @@
 
 import click
 
+from imsets.algebra.certificate import certificate_to_json
 from imsets.algebra.statement import CI, Term
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import Report, all_option, certificate_option, flow, multiple, time_limit_option
+from imsets.cli.report import Printer, all_option, certificate_option, flow, multiple, time_limit_option
 from imsets.cone.certificates import Represents
 from imsets.cone.questions import certify_implies
-from imsets.export.certificates import certificate_to_json, save_certificate
+from imsets.export.certificates import save_certificate
 
 
 @click.command()
@@ -31,7 +32,7 @@ def implies(
     imsets implies "a _||_ b | c" "a _||_ d | b, c" --then "a _||_ b, d | c"
     """
     answer = certify_implies([CI.parse(text) for text in premises], CI.parse(conclusion), time_limit=time_limit)
-    proof, report = answer.certificate, Report(everything)
+    proof, report = answer.certificate, Printer(everything)
     if certificate:
         save_certificate(answer, certificate)
     if as_json:

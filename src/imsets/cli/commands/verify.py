@@ -1,52 +1,62 @@
 """`imsets verify`."""
 
+from collections.abc import Iterator
+
 import click
 
+from imsets.algebra.certificate import Certificate
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import output_file, require_different, theorems, time_limit_option
-from imsets.cone.certificates import Implication, NotCombinatorial
+from imsets.cli.outputs import output_option
+from imsets.cli.report import theorems, time_limit_option
 from imsets.errors import CertificateError
 from imsets.export.certificates import load_certificate, parse_certificate
 from imsets.export.lean import to_lean
-from imsets.markov.certificates import Comparison, RefinedSum, Verdict
+from imsets.markov.certificates import Comparison, Failure, Verdict
 from imsets.runtime.files import read_standard_input, write_file
+from imsets.runtime.limits import Deadline
 
 
 @click.command()
 @click.argument("file")
-@click.option("--lean", metavar="OUT.lean", type=output_file, help="Also write a Lean 4 file that proves the claim.")
+@output_option("--lean", metavar="OUT.lean", help="Also write a Lean 4 file that proves the claim.")
 @time_limit_option
 @json_option
 def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Status:
-    """Recheck a certificate in integer arithmetic, with no solver."""
-    require_different(file, lean)
-    proof = parse_certificate(read_standard_input()) if file == "-" else load_certificate(file)
+    """Put a certificate through the independent checker, which uses no solver."""
+    claimed = None
     try:
-        if isinstance(proof, NotCombinatorial):
-            proof.verify(time_limit=time_limit)
-        else:
-            proof.verify()
+        with Deadline(time_limit):
+            proof = parse_certificate(read_standard_input()) if file == "-" else load_certificate(file)
+            claimed = proof.claim
+            if lean:
+                write_file(lean, to_lean(proof))  # which verifies first
+            else:
+                proof.verify()
     except CertificateError as fault:
         if as_json:
-            print_json({"valid": False, "claim": proof.claim, "fault": str(fault)})
+            print_json({"valid": False, "claim": claimed, "fault": str(fault)})
         else:
-            click.echo(f"Rejected: {fault}.\nIt claimed: {proof.claim}.")
+            click.echo(f"Rejected: {fault}." + (f"\nIt claimed: {claimed}." if claimed else ""))
         return Status.FALSE
-    if lean:
-        write_file(lean, to_lean(proof))
-    about: dict[str, str] = {}
-    if isinstance(proof, Verdict | Comparison | RefinedSum):
-        about["graph"] = str(proof.graph)
-    if isinstance(proof, Implication):
-        about["premises"] = "; ".join(map(str, proof.premises))
-    elif not isinstance(proof, Verdict):
-        about["imset"] = str(proof.imset)
+    about = dict(_subjects(proof))
     if as_json:
-        print_json({"valid": True, "claim": proof.claim, **about, "rests_on": proof.rests_on})
+        print_json({"valid": True, "claim": claimed, **about, "rests_on": proof.rests_on})
         return Status.DONE
-    click.echo(f"Verified: {proof.claim}.")
+    click.echo(f"Verified: {claimed}.")
     for name, text in about.items():
         click.echo(f"  {name.capitalize()}: {text if len(text) < 400 else text[:400] + '… (--json shows all)'}")
     for line in theorems(proof.rests_on):
         click.echo(f"  {line}")
     return Status.DONE
+
+
+def _subjects(proof: Certificate) -> Iterator[tuple[str, str]]:
+    """Yield what the claim is about."""
+    if hasattr(proof, "graph"):
+        yield "graph", str(proof.graph)
+    if hasattr(proof, "premises"):
+        yield "premises", "; ".join(map(str, proof.premises))
+    elif isinstance(proof.certificate if isinstance(proof, Comparison) else proof, Verdict | Failure):
+        return  # the imset is the graph's own
+    elif hasattr(proof, "imset"):
+        yield "imset", str(proof.imset)

@@ -8,13 +8,13 @@ from imsets.algebra.statement import Term
 from imsets.bits.models import Elementary
 from imsets.bits.sets import members, subsets
 from imsets.cone.blocks import Blocks
-from imsets.runtime.limits import Deadline, require_items
+from imsets.runtime.limits import check_time, require_items
 
 MAX_DEGREE = 2**12
 _MEMORY_BITS = 2**32
 
 
-def elementary_sum(imset: Imset, deadline: Deadline) -> list[Term] | None:
+def elementary_sum(imset: Imset) -> list[Term] | None:
     """Write an imset as a sum of semi-elementary imsets, or return None after trying every way.
 
     In the form 1 − c, an elementary imset is the indicator of an interval [ab, abC]. The last set with a positive
@@ -39,7 +39,7 @@ def elementary_sum(imset: Imset, deadline: Deadline) -> list[Term] | None:
     path: list[Elementary] = []
     stack: list[tuple[int, int, list[Elementary]]] = [(start, 0, [])]
     while stack:
-        deadline.check()
+        check_time()
         rest, depth, last = stack.pop()
         path[depth:] = last
         if not rest:
@@ -52,5 +52,5 @@ def elementary_sum(imset: Imset, deadline: Deadline) -> list[Term] | None:
             smaller = ((rest | guards) - interval(1 << a | 1 << b, top)) ^ guards
             if not smaller & guards and smaller not in seen:
                 seen.add(smaller)
-                stack.append((smaller, len(path), [(a, b, top)]))
+                stack.append((smaller, len(path), [Elementary(a, b, top)]))
     return None

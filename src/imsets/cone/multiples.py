@@ -1,0 +1,40 @@
+"""A multiple of an imset as a sum of elementary imsets, and the ways to get one such sum from another."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from imsets.algebra.labels import Ground
+from imsets.algebra.statement import Term
+from imsets.bits.exchanges import Origins, repay
+from imsets.bits.models import Elementary, chain
+
+
+class Multiple(NamedTuple):
+    """multiplier · u = Σ weights[t] · u_t."""
+
+    multiplier: int
+    weights: dict[Elementary, int]
+
+    @classmethod
+    def of(cls, multiplier: int, terms: Iterable[Term], ground: Ground) -> "Multiple":
+        """Split the terms by the chain rule, on the margin that the ground set has."""
+        weights: Counter[Elementary] = Counter()
+        for term in terms:
+            sides = (term.statement.left, term.statement.right, term.statement.given)
+            links = chain(*(ground.mask(ground.position.keys() & side) for side in sides))
+            weights.update(dict.fromkeys(links, term.coefficient))
+        return cls(multiplier, weights)
+
+    def absorb(self, change: Mapping[Elementary, int], origins: Origins, spare: int) -> "Multiple":
+        """Add a signed sum, negative only on this one's closure, to copies of this one that leave `spare` of each."""
+        weights = repay(dict(change), origins)
+        copies = max([1, *(-((weights.get(t, 0) - spare) // weight) for t, weight in self.weights.items())])
+        for t, weight in self.weights.items():
+            weights[t] = weights.get(t, 0) + copies * weight
+        return Multiple(copies * self.multiplier, {t: weight for t, weight in weights.items() if weight})
+
+    def spread(self, origins: Origins) -> "Multiple":
+        """Return a sum that has each statement of a closure as a term: take one of each away, and put it back."""
+        multiplier, weights = self.absorb(dict.fromkeys(origins, -1), origins, spare=0)
+        return Multiple(multiplier, {t: weights.get(t, 0) + 1 for t in origins})

@@ -1,0 +1,32 @@
+"""Whether a certificate's claim is true, decided afresh and without its proof."""
+
+import imsets
+from imsets import Category
+
+
+def is_true(proof):
+    match proof:
+        case imsets.Verdict():
+            return imsets.classify(proof.graph).category is proof.category
+        case imsets.Failure(graph, _, None):
+            return imsets.classify(graph).category is Category.III
+        case imsets.Failure(graph, _, lost):
+            separated = graph.m_separated(lost.left, lost.right, lost.given)
+            return separated and not imsets.represents(proof.imset, lost)
+        case imsets.Comparison():
+            return imsets.defines_model(proof.imset, proof.graph) == proof.holds
+        case imsets.Implication():
+            return imsets.implies(proof.premises, proof.conclusion) == proof.holds
+        case imsets.Derivation():
+            return imsets.derive(proof.premises, proof.conclusion) is not None
+        case imsets.Represents() | imsets.NotRepresented():
+            return imsets.is_structural(proof.imset) and imsets.represents(proof.imset, proof.statement) == proof.holds
+        case imsets.Model():
+            return imsets.independence_model(proof.imset) == proof.statements()
+        case imsets.NotCombinatorial():
+            return imsets.is_structural(proof.imset) and not imsets.is_combinatorial(proof.imset)
+        case imsets.Structural(multiplier=1):
+            return imsets.is_combinatorial(proof.imset)
+        case imsets.Structural() | imsets.NotStructural():
+            return imsets.is_structural(proof.imset) == proof.holds
+    raise TypeError(type(proof))
