@@ -5,6 +5,7 @@ of D ∪ pa(D). A head together with any part of its tail is a *parametrizing se
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import attrs
@@ -12,19 +13,20 @@ import attrs
 from imsets.algebra.imset import relabelled
 from imsets.algebra.labels import Ground, Vertex, as_set, as_vertices, natural, spell, spell_set
 from imsets.algebra.statement import CI
-from imsets.bits import models
+from imsets.bits import connections, models
 from imsets.bits.graph import BitGraph
 from imsets.bits.sets import components, image, members, reach, sets_in, subsets
-from imsets.errors import GraphError
+from imsets.errors import GraphError, InputError
 from imsets.graphs import matrices, reasons
 from imsets.graphs.notation import Edge, Mark, parse_edges, write_edges
-from imsets.graphs.reasons import Reason
+from imsets.graphs.reasons import Reason, Walk
 from imsets.runtime.limits import MAX_FAMILY_VERTICES, require_items, require_vertices
 
 if TYPE_CHECKING:
     import networkx
 
 Pair = tuple[Vertex, Vertex]
+Side = Iterable[Vertex]
 
 
 @attrs.frozen
@@ -230,15 +232,50 @@ class MixedGraph:
         require_vertices(self.bits.n, MAX_FAMILY_VERTICES, "listing the missing sets", "use heads() instead")
         return frozenset(map(self.ground.labels, sets_in(self.bits.missing)))
 
-    def m_separated(self, left: Iterable[Vertex], right: Iterable[Vertex], given: Iterable[Vertex] = ()) -> bool:
-        """Say whether `given` blocks every path between `left` and `right`. The three sets must be disjoint.
+    def _triple(self, left: Side | CI, right: Side | None, given: Side) -> models.Triple:
+        if isinstance(left, CI) != (right is None) or (right is None and given != ()):
+            raise InputError("give either two sets of vertices, with the set that is given, or one CI statement alone")
+        statement = left if isinstance(left, CI) else CI(left, () if right is None else right, given)
+        return statement.to_bits(self.ground, GraphError)
 
-        >>> from imsets import ADMG
+    def m_separated(self, left: Side | CI, right: Side | None = None, given: Side = ()) -> bool:
+        """Say whether `given` blocks every path between `left` and `right`. Pass three disjoint sets, or one `CI`.
+
+        >>> from imsets import ADMG, CI
         >>> g = ADMG.parse("1 <-> 2 <-> 3")
-        >>> g.m_separated({1}, {3}), g.m_separated({1}, {3}, {2})
+        >>> g.m_separated({1}, {3}), g.m_separated(CI.parse("1 _||_ 3 | 2"))
         (True, False)
         """
-        return self.bits.m_separated(*CI(left, right, given).to_bits(self.ground, GraphError))
+        return self.bits.m_separated(*self._triple(left, right, given))
+
+    def connecting_walk(self, left: Side | CI, right: Side | None = None, given: Side = ()) -> Walk | None:
+        """Return a shortest walk from `left` to `right` that `given` leaves open, or None if they are m-separated.
+
+        The walk's colliders are given, and no other vertex on it is. So it visits a collider's given descendant.
+
+        >>> from imsets import ADMG
+        >>> print(ADMG.parse("1 -> 2 <-> 3, 2 -> 4").connecting_walk({1}, {3}, {4}))
+        1 -> 2 -> 4 <- 2 <-> 3
+        """
+        visits = connections.open_walk(self.bits, *self._triple(left, right, given))
+        return Walk([self.vertices[v] for v, _ in visits], [arrow for _, arrow in visits[1:]]) if visits else None
+
+    def minimal_separator(
+        self, left: Side | CI, right: Side | None = None, given: Side = (), *, among: Side | None = None
+    ) -> frozenset[Vertex] | None:
+        """Return a set that m-separates `left` from `right`, as no part of it does, or None if there is no such set.
+
+        It holds all of `given`, and takes its other vertices from `among`, such as those that are observed.
+        It need not be the smallest such set.
+
+        >>> from imsets import ADMG
+        >>> g = ADMG.parse("1 -> 2 -> 3 -> 4, 1 -> 5 <- 4")
+        >>> g.minimal_separator({1}, {4}), g.minimal_separator({1}, {4}, among={3, 5})
+        (frozenset({2}), frozenset({3}))
+        """
+        allowed = self.bits.everything if among is None else self.mask(among)
+        found = connections.minimal_separator(self.bits, *self._triple(left, right, given), allowed)
+        return None if found is None else self.ground.labels(found)
 
     def m_separations(self) -> frozenset[CI]:
         """Return all the elementary m-separations.
@@ -330,7 +367,7 @@ class MixedGraph:
         return hash(self._meaning())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.vertices, self.directed, self.bidirected)
+        return _unpickle, (type(self), self.vertices, self.bits.directed, self.bits.bidirected)
 
     def __repr__(self) -> str:
         fields = {"vertices": self.vertices, "directed": self.directed, "bidirected": self.bidirected}
@@ -338,3 +375,11 @@ class MixedGraph:
 
     def __str__(self) -> str:
         return write_edges(self.vertices, self.marked_edges())
+
+
+_shared_ground = lru_cache(maxsize=32)(Ground)
+
+
+def _unpickle(kind: type[MixedGraph], vertices: tuple[Vertex, ...], *edges: list[tuple[int, int]]) -> MixedGraph:
+    """Skip the checks on labels, which would take most of the time when many small graphs go to a worker."""
+    return kind.from_bits(_shared_ground(vertices), *edges)

@@ -1,4 +1,4 @@
-"""Why a graph is not a DAG, not ancestral, not maximal or not simple."""
+"""Why a graph is not a DAG, not ancestral, not maximal or not simple, and why two sets are not m-separated."""
 
 from collections.abc import Sequence
 
@@ -20,10 +20,21 @@ class Reason:
         return self.text
 
 
+@attrs.frozen
+class Walk:
+    """Some vertices, which may repeat, and the edge from each to the next: "->", "<-" or "<->"."""
+
+    vertices: tuple[Vertex, ...] = attrs.field(converter=tuple[Vertex, ...])
+    arrows: tuple[str, ...] = attrs.field(converter=tuple[str, ...])
+
+    def __str__(self) -> str:
+        steps = "".join(f"{spell(label)} {arrow} " for label, arrow in zip(self.vertices, self.arrows, strict=False))
+        return steps + spell(self.vertices[-1])
+
+
 def _reason(ground: Ground, path: Sequence[int], arrows: Sequence[str], sentence: str) -> Reason:
-    labels = tuple(ground.vertices[v] for v in path)
-    drawn = "".join(f"{spell(label)} {arrow} " for label, arrow in zip(labels, arrows, strict=False))
-    return Reason(labels, sentence.format(drawn + spell(labels[-1])))
+    walk = Walk([ground.vertices[v] for v in path], arrows)
+    return Reason(walk.vertices, sentence.format(walk))
 
 
 def directed_cycle(graph: BitGraph, ground: Ground) -> Reason:

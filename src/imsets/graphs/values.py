@@ -18,8 +18,9 @@ from imsets.bits.sets import members
 from imsets.errors import GraphError, InputError
 from imsets.graphs import equivalence, matrices
 from imsets.graphs.marks import EDGE_KINDS, mark_at, marks_of, why_invalid
-from imsets.graphs.mixed import MixedGraph, Pair, as_pairs
+from imsets.graphs.mixed import MixedGraph, Pair, Side, as_pairs
 from imsets.graphs.notation import Edge, Mark, parse_edges, write_edges
+from imsets.graphs.reasons import Walk
 
 
 @attrs.frozen(init=False, repr=False, eq=False)
@@ -227,9 +228,19 @@ class PAG(Pictured):
         """
         return self.to_mag().is_simple()
 
-    def m_separated(self, left: Iterable[Vertex], right: Iterable[Vertex], given: Iterable[Vertex] = ()) -> bool:
+    def m_separated(self, left: Side | CI, right: Side | None = None, given: Side = ()) -> bool:
         """Say whether the sets are m-separated, which is so in all members or in none."""
         return self.to_mag().m_separated(left, right, given)
+
+    def connecting_walk(self, left: Side | CI, right: Side | None = None, given: Side = ()) -> Walk | None:
+        """Return an open walk between the sets in the member `to_mag()`, or None if they are m-separated."""
+        return self.to_mag().connecting_walk(left, right, given)
+
+    def minimal_separator(
+        self, left: Side | CI, right: Side | None = None, given: Side = (), *, among: Side | None = None
+    ) -> frozenset[Vertex] | None:
+        """Return a set that is a minimal separator in every member, as `ADMG.minimal_separator` does, or None."""
+        return self.to_mag().minimal_separator(left, right, given, among=among)
 
     def is_markov_equivalent(self, other: "ADMG | PAG") -> bool:
         """Say whether a graph has this class's vertices and m-separations."""
