@@ -4,7 +4,11 @@ import io
 import os
 import pkgutil
 import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -13,6 +17,7 @@ from imsets.cli.common import Status
 from imsets.errors import CertificateError, ImsetsError, UndecidedError
 
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+INTERNAL_ERROR = 70  # EX_SOFTWARE
 
 
 class _Commands(click.Group):
@@ -24,24 +29,47 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return getattr(import_module(f"imsets.cli.commands.{name}"), name) if name in COMMANDS else None
 
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        with _errors_as_statuses():  # --help loads every command, and writes
+            return super().make_context(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> None:
-        try:
+        with _errors_as_statuses():
             status = super().invoke(ctx) or Status.DONE
-        except ImsetsError as error:
-            click.echo(f"imsets: {error}", err=True)
-            statuses = {CertificateError: Status.FALSE, UndecidedError: Status.NO_ANSWER}
-            status = statuses.get(type(error), Status.BAD_INPUT)
-        except OSError as error:
-            if not isinstance(error, BrokenPipeError):
-                click.echo(f"imsets: {error}", err=True)
-            status = Status.CLOSED_PIPE if isinstance(error, BrokenPipeError) else Status.BAD_INPUT
-        except MemoryError:
-            click.echo("imsets: out of memory; try a smaller input", err=True)
-            status = Status.BAD_INPUT
-        except KeyboardInterrupt:
-            click.echo("imsets: interrupted", err=True)
-            status = Status.INTERRUPTED
         ctx.exit(int(status))
+
+
+@contextmanager
+def _errors_as_statuses() -> Iterator[None]:
+    """Python and click would leave with 1 after most errors, and that is the status of a false claim."""
+    try:
+        yield
+    except (click.exceptions.Exit, click.UsageError):
+        raise
+    except BaseException as error:
+        status, message = _explain(error)
+        if message:
+            with suppress(OSError):
+                click.echo(f"imsets: {message}", err=True)
+        raise click.exceptions.Exit(int(status)) from None
+
+
+def _explain(error: BaseException) -> tuple[int, str]:
+    match error:
+        case CertificateError():
+            return Status.FALSE, str(error)
+        case UndecidedError():
+            return Status.NO_ANSWER, str(error)
+        case BrokenPipeError():
+            return Status.CLOSED_PIPE, ""
+        case ImsetsError() | OSError() | click.ClickException():
+            return Status.BAD_INPUT, str(error)
+        case MemoryError():
+            return Status.BAD_INPUT, "out of memory; try a smaller input"
+        case KeyboardInterrupt():
+            return Status.INTERRUPTED, "interrupted"
+    details = "".join(traceback.format_exception(error)).rstrip()
+    return INTERNAL_ERROR, f"an internal error stopped the command; please report it with these lines\n{details}"
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -49,7 +77,8 @@ class _Commands(click.Group):
 def command() -> None:
     """Exact, certified imset algebra on mixed graphs.
 
-    The exit status is 0 when the job was done, 1 when a claim is false, 2 for bad input and 3 for no answer.
+    The exit status is 0 when the job was done, 1 when a claim is false, 2 for bad input, 3 for no answer and 70 for
+    an internal error.
     """
 
 
