@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp://", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+LOOPBACK["dashboard_address"] = None
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 

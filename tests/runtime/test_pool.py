@@ -5,14 +5,14 @@ import socket
 import sys
 import threading
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
 from imsets import InputError, UndecidedError
 from imsets.lab import check
 from imsets.runtime.pool import run_tasks
-from tests.runtime.processes import is_running, linux
+from tests.runtime.processes import LOOPBACK, eventually, is_running, linux
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -69,11 +69,35 @@ def test_a_scheduler_without_dask(monkeypatch):
 
 def test_a_scheduler_that_is_not_there(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("imsets.runtime.pool._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("imsets.runtime.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="can't reach a Dask scheduler"):
             list(run_tasks(abs, [1], scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))
+
+
+@pytest.mark.parametrize("greeting", [b"", b"HTTP/1.1 400 Bad Request\r\n\r\n"])
+def test_a_port_that_answers_and_is_no_scheduler(monkeypatch, greeting):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("imsets.runtime.cluster._CONNECT_SECONDS", 0.3)
+    with socket.create_server(("127.0.0.1", 0)) as server, ExitStack() as connections:
+        threading.Thread(target=lambda: connections.enter_context(server.accept()[0]).sendall(greeting)).start()
+        with pytest.raises(InputError, match="nothing there answers as one"):
+            list(run_tasks(abs, [1], scheduler=f"127.0.0.1:{server.getsockname()[1]}"))
+
+
+def test_a_cluster_that_loses_every_worker_says_so_and_waits(tmp_path, capsys):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=1, processes=False, local_directory=tmp_path, **LOOPBACK) as cluster:
+        with pytest.raises(InputError, match="that is a Dask worker"):
+            list(run_tasks(abs, [1], scheduler=cluster.workers[0].address))
+        results = run_tasks(abs, range(9), scheduler=cluster.scheduler_address, jobs=1)
+        assert (next(results), capsys.readouterr().err) == ((0, 0), "")
+        cluster.scale(0)
+        assert eventually(lambda: not cluster.scheduler.workers)
+        threading.Timer(0.5, cluster.scale, [1]).start()
+        assert len(list(results)) == 8
+    assert capsys.readouterr().err.count("has no workers; waiting for one") == 1
 
 
 def test_check_on_a_dask_cluster_survives_a_killed_worker(tmp_path):
@@ -89,8 +113,7 @@ def test_check_on_a_dask_cluster_survives_a_killed_worker(tmp_path):
                 pass
         return len(g.bidirected) < 7
 
-    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **options) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **LOOPBACK) as cluster:
         found = check(conjecture, max_vertices=5, scheduler=cluster.scheduler_address)
         assert dict(run_tasks(len, [(abs, -1)], scheduler=cluster.scheduler_address)) == {(abs, -1): 2}
         with pytest.raises(ZeroDivisionError):

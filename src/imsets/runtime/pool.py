@@ -1,24 +1,21 @@
 """Independent tasks, run in this process, on the local cores or on a Dask cluster."""
 
 import os
-import pickle
-import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager
+from contextlib import closing
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from imsets.errors import InputError, UndecidedError
-from imsets.runtime.workers import Workers, pack
+from imsets.errors import InputError
+from imsets.runtime.limits import Deadline
+from imsets.runtime.workers import GLANCE_SECONDS, OutOfTimeError, Workers, WorkerStoppedError, has_passed, pack
+
+if TYPE_CHECKING:
+    from imsets.runtime.cluster import Cluster
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
-
-# A way to start a task, and the number of tasks to keep in flight just now.
-_Pool = tuple[Callable[[Any], Future[Any]], Callable[[], int]]
-
-_CONNECT_SECONDS = 5
+Returned = TypeVar("Returned")
 
 
 def count_jobs(jobs: int | None) -> int:
@@ -30,96 +27,115 @@ def count_jobs(jobs: int | None) -> int:
     return jobs
 
 
+class Pool:
+    """Where calls run. Close it to end its processes.
+
+    `jobs` is the number of processes: None for one on each core, and with 1 the work is done in this process.
+    `scheduler` is the address of a Dask scheduler to use instead, and then `jobs` caps the tasks in flight.
+    With `apart`, no call runs in this process or in a Dask worker's own, so that it can crash, or be killed at the
+    `deadline`.
+    """
+
+    def __init__(
+        self, jobs: int | None, scheduler: str | None = None, *, apart: bool = False, deadline: Deadline | None = None
+    ) -> None:
+        self.count = count_jobs(jobs)
+        """The number of local processes. It may be raised while `map` runs."""
+        self._cap, self._scheduler, self._apart, self._deadline = jobs, scheduler, apart, deadline or Deadline()
+        self._started: Workers | None = None
+
+    @property
+    def is_here(self) -> bool:
+        """Whether calls run in this process."""
+        return self.count == 1 and self._scheduler is None and not self._apart
+
+    @property
+    def _workers(self) -> Workers:
+        if self._started is None or self._started.killed:
+            self._started = Workers(self.count)
+        self._started.count = self.count
+        return self._started
+
+    def call(self, function: Callable[..., Returned], *arguments: object) -> Returned:
+        """Make one call on this machine, and wait for it."""
+        if self.is_here:
+            return function(*arguments)
+        returned: Returned = self._workers.call(pack(function), *arguments, deadline=self._deadline)
+        return returned
+
+    def map(
+        self, function: Callable[[Task], Returned], tasks: Iterable[Task]
+    ) -> Generator[tuple[Task, Returned | WorkerStoppedError], None, None]:
+        """Yield each task with `function(task)` as they finish, or with the error if its process ended first.
+
+        Tasks are taken lazily, a few ahead of the workers. Those that other processes have at the deadline come last,
+        with an `OutOfTimeError`. An exception in a task is raised here. That, Ctrl-C or closing the generator stops
+        the work.
+        """
+        waiting = iter(tasks)
+        while self.is_here:
+            if not (taken := list(islice(waiting, 1))):
+                return
+            yield taken[0], function(taken[0])
+        packed, cluster = pack(function), self._connect()
+        running: dict[Future[Returned], Task] = {}
+        try:
+            while not (running and has_passed(self._deadline)):
+                for task in islice(waiting, max(0, self._width(cluster) - len(running))):
+                    running[(cluster or self._workers).submit(packed, task)] = task
+                if not running:
+                    return
+                for future in wait(running, GLANCE_SECONDS, FIRST_COMPLETED).done:
+                    yield running.pop(future), _answer(future)
+            self.close()
+            yield from ((task, _answer(future)) for future, task in running.items())
+        finally:
+            if cluster:
+                cluster.close()
+            elif running:
+                self.close()
+
+    def _width(self, cluster: "Cluster | None") -> int:
+        """Return the number of tasks to keep in flight just now."""
+        if cluster is None:
+            return 2 * self.count
+        threads = cluster.threads()
+        return self._cap or 2 * max(1, threads)
+
+    def _connect(self) -> "Cluster | None":
+        if self._scheduler is None:
+            return None
+        from imsets.runtime.cluster import Cluster
+
+        return Cluster(self._scheduler, apart=self._apart, deadline=self._deadline)
+
+    def close(self) -> None:
+        """Kill the local processes. A later call starts new ones."""
+        if self._started:
+            self._started.kill()
+
+
+def _answer(future: Future[Any]) -> Any:
+    try:
+        return future.result() if future.done() else OutOfTimeError()
+    except WorkerStoppedError as stop:
+        return stop
+
+
 def run_tasks(
-    function: Callable[[Task], Result],
+    function: Callable[[Task], Returned],
     tasks: Iterable[Task],
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Generator[tuple[Task, Result], None, None]:
-    """Yield each task with `function(task)`, as they finish. Tasks are taken lazily, a few ahead of the workers.
-
-    `jobs` is the number of processes: by default one for each core, and with 1 the work is done in this process.
-    `scheduler` is the address of a Dask scheduler to use instead, and then `jobs` caps the tasks in flight.
-    An exception in a task is raised here. That, Ctrl-C or closing the generator stops the work.
+) -> Generator[tuple[Task, Returned], None, None]:
+    """Yield each task with `function(task)`, as `Pool.map` does in a pool of its own. A process that dies is an error.
 
     >>> dict(run_tasks(abs, [-1, -2], jobs=1))
     {-1: 1, -2: 2}
     """
-    count = count_jobs(jobs)
-    waiting = iter(tasks)
-    if scheduler is None and count == 1:
-        yield from ((task, function(task)) for task in waiting)
-        return
-    with _cores(function, count) if scheduler is None else _cluster(function, scheduler, jobs) as (start, width):
-        running: dict[Future[Result], Task] = {}
-        while True:
-            running |= {start(task): task for task in islice(waiting, max(0, width() - len(running)))}
-            if not running:
-                return
-            # The time-out lets in Ctrl-C on every system, and notices a cluster that has grown.
-            for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-
-
-@contextmanager
-def _cores(function: Callable[[Any], Any], count: int) -> Iterator[_Pool]:
-    workers, packed = Workers(count), pack(function)
-    try:
-        yield lambda task: workers.submit(packed, task), lambda: 2 * count
-    finally:
-        workers.kill()
-
-
-@contextmanager
-def _cluster(function: Callable[[Any], Any], address: str, jobs: int | None) -> Iterator[_Pool]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError("a scheduler needs Dask; install it with: pip install 'dask[distributed]'") from None
-    if not isinstance(address, str) or not address:
-        raise InputError(f"a scheduler is an address such as 'tcp://host:8786', not {address!r}")
-    dask: Any = distributed
-    packed = pack(function)
-    try:
-        dask.comm.resolve_address(address)  # a client that is given a malformed address hangs as it closes
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"can't reach a Dask scheduler at {address}: {error}") from None
-    lost = UndecidedError(f"the connection to the Dask scheduler at {address} was lost")
-
-    def width() -> int:
-        if client.status != "running":
-            raise lost
-        try:
-            return jobs or 2 * max(1, sum(client.nthreads().values()))
-        except OSError:
-            raise lost from None
-
-    def start(task: object) -> Future[Any]:
-        # As bytes, Dask doesn't look inside a task for work of its own, and the scheduler loads none of it.
-        remote = client.submit(lambda f, x: pickle.loads(f)(pickle.loads(x)), packed, pack(task), pure=False)
-        future: Future[Any] = Future()
-
-        def settle(_: object) -> None:
-            try:
-                future.set_result(remote.result())
-            except dask.KilledWorker:
-                future.set_exception(UndecidedError("a task killed every Dask worker that tried it; is memory short?"))
-            except ModuleNotFoundError as error:
-                future.set_exception(InputError(f"the Dask workers need the same packages as this process: {error}"))
-            except BaseException as error:
-                future.set_exception(error if remote.status == "error" else lost)
-
-        remote.add_done_callback(settle)
-        return future
-
-    with client:  # closing it cancels its tasks
-        if not client.nthreads():
-            warnings.warn(f"the Dask scheduler at {address} has no workers yet; waiting for one", stacklevel=1)
-        try:
-            yield start, width
-        except Exception:
-            if client.status != "running":
-                raise lost from None
-            raise
+    with closing(Pool(jobs, scheduler)) as pool, closing(pool.map(function, tasks)) as answers:
+        for task, answer in answers:
+            if isinstance(answer, WorkerStoppedError):
+                raise answer
+            yield task, answer

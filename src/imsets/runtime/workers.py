@@ -29,7 +29,7 @@ from typing import IO, Any, TypeVar
 from imsets.errors import InputError, UndecidedError
 from imsets.runtime.limits import Deadline
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 GLANCE_SECONDS = 0.2
 """The longest single wait. On Windows, Ctrl-C gets in only between two of them."""
@@ -56,6 +56,14 @@ class WorkerDiedError(WorkerStoppedError):
 
 class OutOfTimeError(WorkerStoppedError):
     """The process was killed because its time was up."""
+
+    def __str__(self) -> str:
+        return "undecided: the time limit ran out"
+
+
+def has_passed(deadline: Deadline) -> bool:
+    """Say whether the time is up."""
+    return time.monotonic() >= deadline.end
 
 
 def pack(value: object) -> bytes:
@@ -187,12 +195,12 @@ class Workers:
             self._processes.pop(thread).close()
         with self._starting:
             if self.killed:
-                raise OutOfTimeError("undecided: the time limit ran out")
+                raise OutOfTimeError()
             process = self._processes[thread] = self._processes.get(thread) or _Process()
         if reply := process.call(function, arguments):
             return reply
         ending = _ending(self._processes.pop(thread).close(patience=1))
-        error: WorkerStoppedError = OutOfTimeError("undecided: the time limit ran out")
+        error: WorkerStoppedError = OutOfTimeError()
         if not self.killed:
             error = WorkerDiedError(f"undecided: a worker process {ending}")
             error.ending = ending
@@ -212,7 +220,7 @@ _warm: list[Workers] = []  # one for each thread that has been in `call_apart` a
 _replies: IO[bytes] | None = None  # in a worker, the pipe to its parent
 
 
-def call_apart(function: Callable[..., Result], *arguments: object, seconds: float | None = None) -> Result:
+def call_apart(function: Callable[..., Returned], *arguments: object, seconds: float | None = None) -> Returned:
     """Return `function(*arguments)` from another process, which stays warm for the next call.
 
     An exception in the function is raised here. After `seconds` the process is killed, and `OutOfTimeError` is
@@ -227,7 +235,7 @@ def call_apart(function: Callable[..., Result], *arguments: object, seconds: flo
     except IndexError:
         workers = Workers(1)
     try:
-        result: Result = workers.call(packed, *arguments, deadline=deadline)
+        result: Returned = workers.call(packed, *arguments, deadline=deadline)
         return result
     finally:
         if not workers.killed:
