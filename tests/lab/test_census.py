@@ -15,10 +15,11 @@ import attrs
 import pytest
 from click.testing import CliRunner
 
-from imsets import InputError, LimitError, classify, load_certificate
+from imsets import Category, CertificateError, InputError, LimitError, Verdict, classify, load_certificate
 from imsets.cli import command
-from imsets.lab import Counts, census, mag_classes, shards
+from imsets.lab import Counts, categories, census, mag_classes
 from tests import shared
+from tests.runtime.processes import LOOPBACK
 
 counted = cache(census)
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -76,6 +77,7 @@ def test_a_census_is_a_value():
 
 def test_the_table():
     lines = run(5, "--max-edges", 5).stdout.splitlines()
+    assert lines == str(census(5, max_edges=5)).splitlines()
     assert "with at most 5 edges" in lines[0]
     assert lines[-2].split() == ["all", "102", "87", "62", "101", "1", "0"]
 
@@ -88,11 +90,43 @@ def test_certificates(tmp_path):
         verdict.verify()
 
 
+def test_a_sample_goes_through_the_checker(monkeypatch):
+    verified, real = [], Verdict.verify
+    monkeypatch.setattr(Verdict, "verify", lambda verdict: verified.append(verdict.graph) or real(verdict))
+    assert counted(6).verify(8) == {Category.I: 8, Category.II: 8, Category.III: 1}
+    assert len(set(verified)) == 17
+    assert json.loads(run(4, "--verify", 99, "--json").stdout)["verified"] == {"i": 25, "ii": 0, "iii": 0}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda shard: {"ii": ()}, r"in category \(i\), and the checker confirms .* \(ii\)"),
+        (lambda shard: {"ii": (), "iii": shard.ii}, r"in category \(iii\)"),
+        (lambda shard: {"classes": shard.classes - 1}, "other classes than are listed"),
+    ],
+)
+def test_a_sample_notices_a_wrong_record(change, words):
+    [shard] = [shard for shard in counted(5)._shards if shard.ii]
+    with pytest.raises(CertificateError, match=words):
+        attrs.evolve(counted(5), shards=(attrs.evolve(shard, **change(shard)),)).verify(1000)
+
+
+def test_a_sample_that_the_checker_rejects_is_a_false_claim(monkeypatch):
+    def reject(verdict):
+        raise CertificateError("the sum is wrong")
+
+    monkeypatch.setattr(Verdict, "verify", reject)
+    result = run(3, "--verify", 1)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "the sum is wrong" in result.stderr
+
+
 def test_a_folder_is_resumed_and_extended(tmp_path, monkeypatch):
     (tmp_path / ".0123.tmp").write_text("{")  # what a killed write leaves
     census(5, max_edges=4, folder=tmp_path)
-    done, real = [], shards.classes_on
-    monkeypatch.setattr(shards, "classes_on", lambda skeleton, n: done.append(skeleton) or real(skeleton, n))
+    done, real = [], categories.classes_on
+    monkeypatch.setattr(categories, "classes_on", lambda skeleton, n: done.append(skeleton) or real(skeleton, n))
     resumed = census(5, folder=tmp_path)
     assert len(done) == 20  # the skeletons with five edges or more
     fewer = census(5, max_edges=2, folder=tmp_path)
@@ -114,7 +148,7 @@ def edit(file, old, new):
 @pytest.mark.parametrize(
     ("n", "spoil", "message"),
     [
-        (5, lambda folder: None, "the census on 4 vertices, not on 5"),
+        (5, lambda folder: None, "a census with vertices = 4, not 5"),
         (4, lambda folder: edit(folder / "census.json", '"version": 1', '"version": 0'), "another version"),
         (4, lambda folder: (folder / "census.json").unlink(), "no census to resume"),
         (4, lambda folder: (folder / "census.json").write_text("[]"), "no census to resume"),
@@ -168,9 +202,8 @@ def test_resuming_after_kill_and_ctrl_c(tmp_path):
 def test_a_dask_cluster_that_loses_a_worker(tmp_path):
     distributed = pytest.importorskip("distributed")
     expected, folder = counted(6), tmp_path / "shards"
-    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **options) as cluster,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **LOOPBACK) as cluster,
         ThreadPoolExecutor() as threads,
     ):
         running = threads.submit(census, 6, folder=folder, scheduler=cluster.scheduler_address)

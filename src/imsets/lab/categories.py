@@ -9,16 +9,53 @@ is a margin of u_G, so a witness against it is one against G. Then G is in (iii)
 from collections.abc import Sequence
 from functools import lru_cache
 
+import attrs
+
 from imsets.bits.families import containing, missing_sets, separations
-from imsets.bits.orientations import edges_of
+from imsets.bits.orientations import NOT_SIMPLE, edges_of
 from imsets.bits.quick_cover import Proved, search_cover
+from imsets.bits.sets import components
 from imsets.bits.skeletons import canonical_names, isolate, relabel, unpack
-from imsets.lab.enumeration import MAX_PLAIN_VERTICES, graph_of
+from imsets.lab.enumeration import MAX_PLAIN_VERTICES, classes_on, graph_of
 from imsets.markov.certificates import Category
 from imsets.markov.classify import classify
 
 # The subgraphs that no cover settled, by size and missing sets. Their skeletons are canonical, so they are few.
 _known: dict[tuple[int, int], Category] = {}
+
+
+@attrs.frozen
+class Shard:
+    """All the classes on one skeleton. `ii` and `iii` have the packed parents of a MAG for each in those categories."""
+
+    vertices: int
+    skeleton: int
+    classes: int
+    simple: int
+    dag: int
+    ii: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
+    iii: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
+
+    @property
+    def edges(self) -> int:
+        return self.skeleton.bit_count() // 2
+
+    @property
+    def connected(self) -> bool:
+        return len(components(unpack(self.skeleton, self.vertices), (1 << self.vertices) - 1)) == 1
+
+    def count(self, category: Category) -> int:
+        failing = {Category.II: len(self.ii), Category.III: len(self.iii)}
+        return failing.get(category, self.classes - sum(failing.values()))
+
+
+def shard_on(vertices: int, skeleton: int) -> Shard:
+    """List and classify the classes on a skeleton."""
+    ranks, graphs = zip(*classes_on(skeleton, vertices), strict=True)
+    found = failures_among(graphs, skeleton, vertices)
+    ii, iii = (sorted(g for g in found if found[g] is category) for category in (Category.II, Category.III))
+    simple = sum(rank < NOT_SIMPLE for rank in ranks)
+    return Shard(vertices, skeleton, len(ranks), simple, ranks.count(0), ii, iii)
 
 
 def search_covers(skeleton: int, n: int, graphs: Sequence[int]) -> list[int]:

@@ -1,24 +1,32 @@
 """The census: every Markov equivalence class of MAGs on n vertices, up to relabelling, with its category."""
 
-import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import groupby
+from math import comb
 from typing import Any
 
 import attrs
 
+from imsets.algebra.imset import as_integer
 from imsets.bits.skeletons import MAX_VERTICES
 from imsets.errors import InputError, LimitError
 from imsets.export.certificates import save_certificate
+from imsets.graphs.sampling import as_count
 from imsets.graphs.values import ADMG
-from imsets.lab.enumeration import MAX_PLAIN_VERTICES, all_skeletons, graph_of, require_size
-from imsets.lab.shards import Shard, ShardFolder, make_folder, run_shard
+from imsets.lab.audit import confirm, sample_classes
+from imsets.lab.categories import Shard, shard_on
+from imsets.lab.enumeration import MAX_PLAIN_VERTICES, all_skeletons, graph_of, require_size, skeleton_name
+from imsets.lab.shards import Job, Record, ShardFolder, make_folder, progress_bar, run_shards
 from imsets.markov.certificates import Category, Verdict
 from imsets.markov.classify import classify
 from imsets.runtime.files import PathLike
-from imsets.runtime.pool import count_jobs, run_tasks
+from imsets.runtime.pool import Pool, run_tasks
+from imsets.runtime.text import table
+
+VERSION = 1
 
 # Up to here, one process has finished before others could start.
 MAX_QUICK_VERTICES = 6
@@ -85,12 +93,49 @@ class Census:
                 first[shard] = count + 1
                 count += len(shard.ii) + len(shard.iii)
         finished = run_tasks(_verdicts, first, jobs=_jobs(self.vertices, jobs, scheduler), scheduler=scheduler)
-        with closing(finished), _bar(progress, "certificates", total=count) as bar:
+        with closing(finished), progress_bar(progress, "certificates", total=count) as bar:
             for shard, verdicts in finished:
                 for number, verdict in enumerate(verdicts, first[shard]):
                     name = f"{self.vertices}v-{shard.edges:02}e-{number:05}-{verdict.category.value}.json"
                     save_certificate(verdict, path / name)
                     bar.update()
+
+    def verify(
+        self,
+        samples: int = 100,
+        *,
+        seed: int = 0,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: bool = False,
+    ) -> dict[Category, int]:
+        """Put `samples` random classes of each category through the independent checker, or all if there are fewer.
+
+        Return how many were confirmed. Raise `CertificateError` if it rejects a verdict, or if a verified category
+        is not the one that the census recorded.
+
+        >>> {category.value: count for category, count in census(5).verify(20).items()}
+        {'i': 20, 'ii': 1, 'iii': 0}
+        """
+        picks = sample_classes(self._shards, as_count(samples, "samples"), as_integer(seed, "the seed"))
+        confirmed: Counter[Category] = Counter()
+        finished = run_tasks(confirm, picks.items(), jobs=_jobs(self.vertices, jobs, scheduler), scheduler=scheduler)
+        with closing(finished), progress_bar(progress, "verifying", total=sum(map(len, picks.values()))) as bar:
+            for (_, some), _ in finished:
+                confirmed.update(category for category, _ in some)
+                bar.update(len(some))
+        return {category: confirmed[category] for category in Category}
+
+    def __str__(self) -> str:
+        bound = f" with at most {self.max_edges} edges" if self.max_edges < comb(self.vertices, 2) else ""
+        rows = [*enumerate(self.by_edges), ("all", self.total), ("connected", self.connected)]
+        cells = [[name, *(f"{count:,}" for count in attrs.astuple(counts))] for name, counts in rows]
+        heading = ["edges", "classes", "simple", "DAG", "(i)", "(ii)", "(iii)"]
+        title = f"Markov equivalence classes of MAGs on {self.vertices} vertices{bound}, up to relabelling"
+        return "\n".join([title, "", *table([heading, *cells], ">" * len(heading))])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
     def __repr__(self) -> str:
         return f"census({self.vertices}, max_edges={self.max_edges})"
@@ -109,12 +154,20 @@ def _jobs(n: int, jobs: int | None, scheduler: str | None) -> int | None:
     return 1 if jobs is None and scheduler is None and n <= MAX_QUICK_VERTICES else jobs
 
 
-def _bar(shown: bool, name: str, **counts: int) -> Any:
-    from tqdm import tqdm
+def _compile_for_workers(n: int, scheduler: str | None) -> None:
+    if n > MAX_PLAIN_VERTICES and scheduler is None:
+        from imsets.bits import compiled
 
-    # Written to a log, a bar that is redrawn ten times a second would bury all else.
-    pause = 0.2 if shown and sys.stderr.isatty() else 10
-    return tqdm(desc=name, unit="", disable=not shown, delay=1, mininterval=pause, miniters=1, **counts)
+        compiled.prepare()
+
+
+def _classify_shard(shard: Record) -> Record:
+    return attrs.asdict(shard_on(**shard))
+
+
+def census_folder(path: PathLike, n: int) -> ShardFolder:
+    """Make or open the folder of the census on n vertices."""
+    return ShardFolder(path, Job("census", VERSION, {"vertices": n}))
 
 
 def require_scope(n: int, max_edges: int | None) -> None:
@@ -150,24 +203,11 @@ def census(
     [(5, 'ii')]
     """
     require_scope(n, max_edges)
-    jobs = _jobs(n, jobs, scheduler)
-    count_jobs(jobs)
-    store = None if folder is None else ShardFolder(folder, n)
-    skeletons = list(all_skeletons(n, max_edges))
-    done = store.load(skeletons) if store else {}
-    if progress and done:
-        print(f"imsets: resuming from {folder}, which has {len(done):,} of {len(skeletons):,} shards", file=sys.stderr)
-    if waiting := [skeleton for skeleton in skeletons if skeleton not in done]:
-        if n > MAX_PLAIN_VERTICES and scheduler is None:
-            from imsets.bits import compiled
-
-            compiled.prepare()
-        finished = run_tasks(partial(run_shard, n), waiting, jobs=jobs, scheduler=scheduler)
-        with closing(finished), _bar(progress, "shards", total=len(skeletons), initial=len(done)) as bar:
-            for skeleton, shard in finished:
-                if store:
-                    store.save(shard)
-                done[skeleton] = shard
-                bar.update()
-    shards = tuple(done[skeleton] for skeleton in skeletons)
+    pool = Pool(_jobs(n, jobs, scheduler), scheduler)
+    store = None if folder is None else census_folder(folder, n)
+    plan = {skeleton_name(s, n): {"vertices": n, "skeleton": s} for s in all_skeletons(n, max_edges)}
+    with closing(pool):
+        prepare = partial(_compile_for_workers, n, scheduler)
+        records = run_shards(_classify_shard, plan, pool, store, progress, prepare=prepare)
+    shards = tuple(Shard(**record) for record in records)
     return Census(n, shards[-1].edges, shards)

@@ -1,6 +1,6 @@
 """Every graph of a family on the vertices 1..n: lazily, once up to relabelling, and with the fewest edges first."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from math import comb
@@ -13,6 +13,8 @@ from imsets.bits.skeletons import MAX_VERTICES, Permutation, automorphisms, pair
 from imsets.errors import InputError
 from imsets.graphs.values import ADMG
 from imsets.runtime.limits import require_vertices
+
+_SymmetricDAG = tuple[orientations.Edges, list[Permutation]]
 
 # Up to here, plain Python has finished before a compiler could start.
 MAX_PLAIN_VERTICES = 5
@@ -27,6 +29,11 @@ def require_size(n: int, job: str = "listing every graph") -> None:
 def all_skeletons(n: int, max_edges: int | None = None) -> Iterator[int]:
     most = comb(n, 2) if max_edges is None else min(max_edges, comb(n, 2))
     return (skeleton for edges in range(most + 1) for skeleton in skeletons(n, edges))
+
+
+def skeleton_name(skeleton: int, n: int) -> str:
+    """Return a name for a file, which sorts by the number of edges."""
+    return f"{skeleton.bit_count() // 2:02}-{skeleton:0{2 * n}x}"
 
 
 @cache
@@ -65,14 +72,41 @@ def classes_on(skeleton: int, n: int) -> list[orientations.Ranked]:
     return compiled.classes(skeleton, n, *tables)
 
 
+def bidirected_graph_on(skeleton: int, n: int) -> Iterator[ADMG]:
+    yield graph_of(skeleton, 0, n)
+
+
+def dags_on(skeleton: int, n: int) -> Iterator[ADMG]:
+    return (graph_of(skeleton, arrows, n) for arrows in _orientations(skeleton, n, Listing.DAGS))
+
+
+def mags_on(skeleton: int, n: int) -> Iterator[ADMG]:
+    return (graph_of(skeleton, arrows, n) for arrows in _orientations(skeleton, n, Listing.MAGS))
+
+
+def class_members_on(skeleton: int, n: int) -> Iterator[ADMG]:
+    return (graph_of(skeleton, arrows, n) for _, arrows in sorted(classes_on(skeleton, n)))
+
+
+def admgs_on(skeleton: int, n: int) -> Iterator[ADMG]:
+    """Yield the ADMGs whose directed edges alone have this skeleton."""
+    dags = _dags_with_symmetries(skeleton, n)
+    return (graph for count in range(comb(n, 2) + 1) for dag in dags for graph in _with_bidirected(dag, count, n))
+
+
+def every(graphs_on: Callable[[int, int], Iterator[ADMG]], n: int) -> Iterator[ADMG]:
+    """Yield the graphs on each skeleton in turn."""
+    require_size(n)
+    return (graph for skeleton in all_skeletons(n) for graph in graphs_on(skeleton, n))
+
+
 def all_bidirected_graphs(n: int) -> Iterator[ADMG]:
     """Yield each graph on n vertices with only bidirected edges, once up to relabelling.
 
     >>> print(*all_bidirected_graphs(3), sep="; ")
     1, 2, 3; 3, 1 <-> 2; 1 <-> 2, 1 <-> 3; 1 <-> 2, 1 <-> 3, 2 <-> 3
     """
-    require_size(n)
-    return (graph_of(skeleton, 0, n) for skeleton in all_skeletons(n))
+    return every(bidirected_graph_on, n)
 
 
 def all_dags(n: int) -> Iterator[ADMG]:
@@ -81,8 +115,7 @@ def all_dags(n: int) -> Iterator[ADMG]:
     >>> [len(list(all_dags(n))) for n in (2, 3, 4)]
     [2, 6, 31]
     """
-    require_size(n)
-    return (graph_of(s, arrows, n) for s in all_skeletons(n) for arrows in _orientations(s, n, Listing.DAGS))
+    return every(dags_on, n)
 
 
 def all_mags(n: int) -> Iterator[ADMG]:
@@ -91,8 +124,7 @@ def all_mags(n: int) -> Iterator[ADMG]:
     >>> [len(list(all_mags(n))) for n in (2, 3, 4)]
     [3, 14, 142]
     """
-    require_size(n)
-    return (graph_of(s, arrows, n) for s in all_skeletons(n) for arrows in _orientations(s, n, Listing.MAGS))
+    return every(mags_on, n)
 
 
 def mag_classes(n: int) -> Iterator[ADMG]:
@@ -103,8 +135,7 @@ def mag_classes(n: int) -> Iterator[ADMG]:
     >>> [(g.is_dag(), g.is_simple()) for g in mag_classes(4)].count((False, True))
     3
     """
-    require_size(n)
-    return (graph_of(s, arrows, n) for s in all_skeletons(n) for _, arrows in sorted(classes_on(s, n)))
+    return every(class_members_on, n)
 
 
 def all_admgs(n: int) -> Iterator[ADMG]:
@@ -117,15 +148,27 @@ def all_admgs(n: int) -> Iterator[ADMG]:
     return _admgs(n)
 
 
-def _admgs(n: int) -> Iterator[ADMG]:
+def _dags_with_symmetries(skeleton: int, n: int) -> list[_SymmetricDAG]:
+    return [
+        (
+            orientations.edges_of(skeleton, arrows, n)[0],
+            [names for names in automorphisms(skeleton, n) if relabel(arrows, names) == arrows],
+        )
+        for arrows in _orientations(skeleton, n, Listing.DAGS)
+    ]
+
+
+def _with_bidirected(dag: _SymmetricDAG, count: int, n: int) -> Iterator[ADMG]:
     """An ADMG is a DAG with any bidirected edges, up to the DAG's automorphisms."""
+    directed, symmetries = dag
     pairs = [pair(a, b) for a, b in combinations(range(n), 2)]
-    dags: list[tuple[orientations.Edges, list[Permutation]]] = []
-    for edges in range(2 * len(pairs) + 1):
-        for skeleton in skeletons(n, edges):
-            for arrows in _orientations(skeleton, n, Listing.DAGS):
-                symmetries = [names for names in automorphisms(skeleton, n) if relabel(arrows, names) == arrows]
-                dags.append((orientations.edges_of(skeleton, arrows, n)[0], symmetries))
-        for directed, symmetries in reversed(dags):
-            for arcs in _distinct(map(sum, combinations(pairs, edges - len(directed))), symmetries):
-                yield ADMG.from_bits(_ground(n), directed, [divmod(bit, 8) for bit in members(arcs)])
+    for arcs in _distinct(map(sum, combinations(pairs, count)), symmetries):
+        yield ADMG.from_bits(_ground(n), directed, [divmod(bit, 8) for bit in members(arcs)])
+
+
+def _admgs(n: int) -> Iterator[ADMG]:
+    dags: list[_SymmetricDAG] = []
+    for edges in range(2 * comb(n, 2) + 1):
+        dags += [dag for skeleton in skeletons(n, edges) for dag in _dags_with_symmetries(skeleton, n)]
+        for dag in reversed(dags):
+            yield from _with_bidirected(dag, edges - len(dag[0]), n)

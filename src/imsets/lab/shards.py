@@ -1,53 +1,29 @@
-"""A shard of the census, which is all the classes on one skeleton, and the folder that keeps finished shards."""
+"""Long jobs in pieces. A *shard* is a piece that runs anywhere, and a folder keeps finished ones for a later run."""
 
 import json
 import os
+import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import attrs
-
-from imsets.bits import orientations
-from imsets.bits.sets import components
-from imsets.bits.skeletons import unpack
 from imsets.errors import InputError
-from imsets.lab.categories import failures_among
-from imsets.lab.enumeration import classes_on
-from imsets.markov.certificates import Category
 from imsets.runtime.files import PathLike, read_text, write_file
+from imsets.runtime.pool import Pool
+from imsets.runtime.workers import WorkerStoppedError
 
-FORMAT, VERSION = "imsets census", 1
-
-
-@attrs.frozen
-class Shard:
-    """`ii` and `iii` have the packed directed edges of one MAG for each class in those categories."""
-
-    vertices: int
-    skeleton: int
-    classes: int
-    simple: int
-    dag: int
-    ii: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
-    iii: tuple[int, ...] = attrs.field(converter=tuple[int, ...])
-
-    @property
-    def edges(self) -> int:
-        return self.skeleton.bit_count() // 2
-
-    @property
-    def connected(self) -> bool:
-        return len(components(unpack(self.skeleton, self.vertices), (1 << self.vertices) - 1)) == 1
+Record = dict[str, Any]
+"""What a shard found, as JSON holds it."""
 
 
-def run_shard(n: int, skeleton: int) -> Shard:
-    ranks, graphs = zip(*classes_on(skeleton, n), strict=True)
-    found = failures_among(graphs, skeleton, n)
-    ii, iii = (sorted(g for g in found if found[g] is category) for category in (Category.II, Category.III))
-    simple = sum(rank < orientations.NOT_SIMPLE for rank in ranks)
-    return Shard(n, skeleton, len(ranks), simple, ranks.count(0), ii, iii)
+class Job(NamedTuple):
+    """What a folder is for. A folder is resumed only if its label has the same values."""
+
+    kind: str
+    version: int
+    settings: Record
 
 
 def make_folder(path: PathLike) -> Path:
@@ -59,52 +35,96 @@ def make_folder(path: PathLike) -> Path:
     return Path(path)
 
 
-class ShardFolder:
-    """One file says which census this is, and each finished shard has a file that is there whole or not at all."""
+def _read(file: Path) -> Record:
+    text = read_text(file)
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return content if isinstance(content, dict) else {}
 
-    def __init__(self, path: PathLike, n: int) -> None:
-        self.path, self.n = make_folder(path), n
-        label = self.path / "census.json"
+
+def _checksum(record: Record) -> int:
+    return zlib.crc32(json.dumps(record, sort_keys=True).encode())
+
+
+class ShardFolder:
+    """One file says which job this is, and each finished shard has a file that is there whole or not at all."""
+
+    def __init__(self, path: PathLike, job: Job) -> None:
+        self.path = make_folder(path)
+        label, title = self.path / f"{job.kind}.json", f"imsets {job.kind}"
         # A hidden file may be the draft of a write that was killed.
         if not any(self.path.glob("[!.]*")):
-            write_file(label, json.dumps({"format": FORMAT, "version": VERSION, "vertices": n}) + "\n")
-        found = self._read(label) if os.path.exists(label) else {}
-        if found.get("format") != FORMAT:
-            raise InputError(f"{path} holds other files, and no census to resume; name a new or empty folder")
-        if found.get("version") != VERSION:
-            raise InputError(f"{path} holds a census saved by another version of imsets; name another folder")
-        if (other := found.get("vertices")) != n:
-            raise InputError(f"{path} holds the census on {other!r} vertices, not on {n}; name another folder")
+            write_file(label, json.dumps({"format": title, "version": job.version} | job.settings) + "\n")
+        found = _read(label) if os.path.exists(label) else {}
+        if found.get("format") != title:
+            raise InputError(f"{path} holds other files, and no {job.kind} to resume; name a new or empty folder")
+        if found.get("version") != job.version:
+            raise InputError(f"{path} holds a {job.kind} saved by another version of imsets; name another folder")
+        for name, wanted in json.loads(json.dumps(job.settings)).items():
+            if (other := found.get(name, wanted)) != wanted:
+                raise InputError(f"{path} holds a {job.kind} with {name} = {other}, not {wanted}; name another folder")
 
-    def _file(self, skeleton: int) -> Path:
-        return self.path / f"{skeleton.bit_count() // 2:02}-{skeleton:0{2 * self.n}x}.json"
-
-    @staticmethod
-    def _read(file: Path) -> dict[str, Any]:
-        text = read_text(file)
-        try:
-            content = json.loads(text)
-        except (ValueError, RecursionError):
-            return {}
-        return content if isinstance(content, dict) else {}
-
-    def load(self, skeletons: Iterable[int]) -> dict[int, Shard]:
-        """Return the finished shards among those of some skeletons."""
-        return {skeleton: self._load(skeleton) for skeleton in skeletons if self._file(skeleton).exists()}
-
-    def _load(self, skeleton: int) -> Shard:
-        file = self._file(skeleton)
-        content = self._read(file)
-        if content.pop("checksum", None) != _checksum(content):
+    def load(self, name: str, identity: Record) -> Record | None:
+        """Return a finished shard, which must have the values in `identity`, or None."""
+        if not (file := self.path / f"{name}.json").exists():
+            return None
+        record = _read(file)
+        if record.pop("checksum", None) != _checksum(record):
             raise InputError(f"{file} is damaged; delete it, and that shard will be done again")
-        if (content["vertices"], content["skeleton"]) != (self.n, skeleton):
+        if not identity.items() <= record.items():
             raise InputError(f"{file} belongs to another shard; delete it, and this one will be done again")
-        return Shard(**content)
+        return record
 
-    def save(self, shard: Shard) -> None:
-        content = attrs.asdict(shard)
-        write_file(self._file(shard.skeleton), json.dumps(content | {"checksum": _checksum(content)}) + "\n")
+    def save(self, name: str, record: Record) -> None:
+        write_file(self.path / f"{name}.json", json.dumps(record | {"checksum": _checksum(record)}) + "\n")
 
 
-def _checksum(content: dict[str, Any]) -> int:
-    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+def wants_progress(progress: bool | None) -> bool:
+    """None stands for progress on a terminal or in a notebook."""
+    if progress is None:
+        return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    return progress
+
+
+def progress_bar(shown: bool, name: str, **options: Any) -> Any:
+    """Return a bar on standard error. It appears only after a second, so that a quick run leaves no trace."""
+    from tqdm import tqdm
+
+    # Written to a log, a bar that is redrawn five times a second would bury all else.
+    pause = 0.2 if wants_progress(None) else 10
+    return tqdm(desc=name, unit="", disable=not shown, delay=1, mininterval=pause, miniters=1, **options)
+
+
+def run_shards(
+    function: Callable[[Record], Record],
+    shards: Mapping[str, Record],
+    pool: Pool,
+    folder: ShardFolder | None,
+    progress: bool,
+    *,
+    prepare: Callable[[], object] = lambda: None,
+    explain: Callable[[Record, WorkerStoppedError], Exception] = lambda _, stop: stop,
+) -> Iterator[Record]:
+    """Return the records of some shards, in their order. Each is given by its file's name and the values that fix it.
+
+    A record is those values with what `function` makes of them. `prepare` is called if any shard is left to run, and
+    `explain` words the error if a shard's process ends first.
+    """
+    done = {name: record for name in shards if folder and (record := folder.load(name, shards[name]))}
+    if progress and folder and done:
+        share = f"{len(done):,} of {len(shards):,} shards"
+        print(f"imsets: resuming from {folder.path}, which has {share}", file=sys.stderr)
+    if waiting := [(name, shard) for name, shard in shards.items() if name not in done]:
+        prepare()
+        answers = pool.map(lambda task: function(task[1]), waiting)
+        with closing(answers), progress_bar(progress, "shards", total=len(shards), initial=len(done)) as bar:
+            for (name, shard), answer in answers:
+                if isinstance(answer, WorkerStoppedError):
+                    raise explain(shard, answer)
+                done[name] = shard | answer
+                if folder:
+                    folder.save(name, done[name])
+                bar.update()
+    return (done[name] for name in shards)

@@ -1,12 +1,11 @@
 """`imsets census`: count the Markov equivalence classes on N vertices, by category."""
 
-from math import comb
 from typing import TYPE_CHECKING
 
 import attrs
 import click
 
-from imsets.cli.common import Status, json_option, print_json, table
+from imsets.cli.common import Status, json_option, print_json
 
 if TYPE_CHECKING:
     from imsets.lab.census import Census
@@ -27,6 +26,13 @@ if TYPE_CHECKING:
     help="As --folder, but the folder must exist.",
 )
 @click.option("--certificates", metavar="DIR", help="Write each class outside category (i) here, with its certificate.")
+@click.option(
+    "--verify",
+    type=click.IntRange(min=1),
+    metavar="K",
+    help="Put K random classes of each category through the independent checker.",
+)
+@click.option("--seed", type=int, default=0, help="Fixes those classes. [default: 0]")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="J", help="Use J processes. [default: every core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the shards on the Dask cluster with this scheduler.")
 @json_option
@@ -36,6 +42,8 @@ def census(
     folder: str | None,
     resume: str | None,
     certificates: str | None,
+    verify: int | None,
+    seed: int,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -46,8 +54,8 @@ def census(
     DAG, and those in each category. N is at most 8, and 8 needs --max-edges. After an interruption, the same command
     goes on from the shards that were finished.
     """
-    from imsets.lab.census import MAX_QUICK_VERTICES, census, require_scope
-    from imsets.lab.shards import ShardFolder, make_folder
+    from imsets.lab.census import MAX_QUICK_VERTICES, census, census_folder, require_scope
+    from imsets.lab.shards import make_folder
 
     require_scope(n, max_edges)
     if resume is not None:
@@ -59,15 +67,21 @@ def census(
         click.echo(f"imsets: finished shards are kept in {folder}; --folder names another place", err=True)
     if certificates is not None:  # fail before the long run, and leave a folder from another run untouched
         if folder is not None:
-            ShardFolder(folder, n)
+            census_folder(folder, n)
         make_folder(certificates)
     found = census(n, max_edges=max_edges, folder=folder, jobs=jobs, scheduler=scheduler, progress=True)
     if certificates is not None:
         found.save_certificates(certificates, jobs=jobs, scheduler=scheduler, progress=True)
+    report, text = _report(found), str(found)
+    if verify:
+        confirmed = found.verify(verify, seed=seed, jobs=jobs, scheduler=scheduler, progress=True)
+        report["verified"] = {category.value: count for category, count in confirmed.items()}
+        counts = ", ".join(f"{count:,} in ({category.value})" for category, count in confirmed.items())
+        text += f"\n\nThe independent checker confirmed a random sample of the classes: {counts}."
     if as_json:
-        print_json(_report(found))
+        print_json(report)
     else:
-        click.echo("\n".join(_lines(found)))
+        click.echo(text)
     return Status.DONE
 
 
@@ -80,12 +94,3 @@ def _report(found: "Census") -> dict[str, object]:
         "by_edges": dict(enumerate(map(attrs.asdict, found.by_edges))),
         "connected_by_edges": dict(enumerate(map(attrs.asdict, found.connected_by_edges))),
     }
-
-
-def _lines(found: "Census") -> list[str]:
-    bound = f" with at most {found.max_edges} edges" if found.max_edges < comb(found.vertices, 2) else ""
-    rows = [*enumerate(found.by_edges), ("all", found.total), ("connected", found.connected)]
-    cells = [[name, *(f"{count:,}" for count in attrs.astuple(counts))] for name, counts in rows]
-    heading = ["edges", "classes", "simple", "DAG", "(i)", "(ii)", "(iii)"]
-    title = f"Markov equivalence classes of MAGs on {found.vertices} vertices{bound}, up to relabelling"
-    return [title, "", *table([heading, *cells], ">" * len(heading))]
