@@ -1,7 +1,9 @@
 """Exact, certified imset algebra on mixed graphs."""
 
 from imsets.algebra.certificate import Certificate
+from imsets.algebra.codes import LinearCode
 from imsets.algebra.derivation import Derivation, Step
+from imsets.algebra.distribution import ExactDistribution, ProbabilityTable
 from imsets.algebra.imset import Imset, delta, from_characteristic, to_characteristic
 from imsets.algebra.semigraphoid import derive, semigraphoid_closure
 from imsets.algebra.statement import CI, Term, semi_elementary
@@ -76,6 +78,7 @@ __all__ = [
     "Decomposition",
     "DecompositionTerm",
     "Derivation",
+    "ExactDistribution",
     "Failure",
     "GraphError",
     "Head",
@@ -84,6 +87,7 @@ __all__ = [
     "ImsetsError",
     "InputError",
     "LimitError",
+    "LinearCode",
     "MarkedGraph",
     "Model",
     "NotCombinatorial",
@@ -92,6 +96,7 @@ __all__ = [
     "ParseError",
     "PowerDAG",
     "PowerEdge",
+    "ProbabilityTable",
     "Reason",
     "RefinedSum",
     "Represents",

@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
 import attrs
 
 from imsets.algebra.imset import Imset
-from imsets.algebra.labels import LONGEST_DECIMAL_BITS, Vertex, natural, numeral
+from imsets.algebra.labels import LONGEST_DECIMAL_BITS, Vertex, natural, numeral, spell_fraction
 from imsets.errors import CertificateError, ImsetsError, InputError, LimitError
 from imsets.runtime.limits import Deadline
 
@@ -81,6 +82,8 @@ def to_json(value: Any, order: Order = natural) -> Any:
             return value.value
         case int():
             return value if value.bit_length() <= LONGEST_DECIMAL_BITS else numeral(value)
+        case Fraction():
+            return to_json(value.numerator) if value.denominator == 1 else spell_fraction(value)
         case tuple() | list():
             return [to_json(item, order) for item in value]
         case Imset():

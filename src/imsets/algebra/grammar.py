@@ -55,6 +55,12 @@ def label(token: "Token") -> Vertex:
     return unquote(token) if token.type == "QUOTED" else label_from_text(str(token))
 
 
+def split_list(text: str) -> list[str]:
+    """Split a text at the semicolons and line ends that are outside quotes and brackets, and drop blank parts."""
+    part = rf"""(?:(?<![\w'’]){QUOTED_NAME}|\((?:{QUOTED_NAME}|[^()\n])*+\)|[^;\n])+"""
+    return [found for found in re.findall(part, text) if found.strip()]
+
+
 def parse_names(text: str) -> list[Vertex]:
     tree: Any = parse(f'start: (_name ","?)*\n%ignore /\\s+/\n{NAMES}', text, "a list of vertices looks like a, b, c")
     return [label(token) for token in tree.children]

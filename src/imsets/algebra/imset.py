@@ -1,8 +1,10 @@
 """Imsets: integer-valued functions on the subsets of a finite set."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from math import comb
-from numbers import Number, Real
+from numbers import Number, Rational, Real
 from typing import Any, SupportsIndex
 
 import attrs
@@ -34,6 +36,15 @@ def as_integer(value: object, what: str) -> int:
     if isinstance(value, Real) and value % 1 == 0:
         return int(value.__floor__())
     raise InputError(f"{what} must be an integer, not {value!r}")
+
+
+def as_fraction(value: object, what: str) -> Fraction:
+    """Accept a rational number, or a text such as "2/3" or "0.25". A float is seldom the number that was meant."""
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,600}(\.[0-9]{1,600}|/(?!0+$)[0-9]{1,600})?", value.strip()):
+        return Fraction(value)
+    raise InputError(f"{what} must be exact, such as Fraction(1, 10), '1/10' or '0.1', not {value!r}")
 
 
 @attrs.frozen(init=False, repr=False, eq=False)

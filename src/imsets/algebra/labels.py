@@ -3,7 +3,8 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
+from fractions import Fraction
 from functools import lru_cache
 from typing import SupportsIndex
 
@@ -146,6 +147,11 @@ def preview(labels: tuple[Vertex, ...]) -> str:
     return ", ".join(map(spell, labels[:12])) + (", …" if len(labels) > 12 else "") if labels else "none"
 
 
+def in_words(items: Sequence[str]) -> str:
+    """Write a, b and c."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
 _LATEX = {c: "\\" + c for c in "#$%&_{} "} | {
     "\\": r"\backslash{}",
     "^": r"\hat{\ }",
@@ -174,6 +180,12 @@ def latex_set(labels: Iterable[Vertex]) -> str:
 def numeral(number: int) -> str:
     """Write an integer. Python refuses very long decimals, so those come in hexadecimal."""
     return str(number) if number.bit_length() <= LONGEST_DECIMAL_BITS else hex(number)
+
+
+def spell_fraction(number: Fraction) -> str:
+    """Write 2/3, or 2 for 2/1."""
+    top, bottom = numeral(number.numerator), numeral(number.denominator)
+    return top if bottom == "1" else f"{top}/{bottom}"
 
 
 def signed_sum(terms: Iterable[tuple[int, str]], minus: str = "−") -> str:

@@ -187,6 +187,21 @@ def as_statements(values: Iterable[CI]) -> tuple[CI, ...]:
     return tuple(sorted(statements)) if isinstance(values, set | frozenset) else statements
 
 
+def read_statement(value: CI | str) -> CI:
+    """Accept a statement or its text."""
+    return CI.parse(value) if isinstance(value, str) else as_statement(value)
+
+
+def read_statements(values: Iterable[CI | str] | str) -> tuple[CI, ...]:
+    """Accept statements or their texts. One text may hold several, between semicolons or on lines of their own."""
+    if isinstance(values, str):
+        return tuple(map(CI.parse, grammar.split_list(values)))
+    if not isinstance(values, Iterable):
+        raise InputError(f"expected a collection of statements, such as ['a _||_ b | c'], not {values!r}")
+    statements = map(read_statement, values)
+    return as_statements(set(statements) if isinstance(values, set | frozenset) else statements)
+
+
 def _as_coefficient(value: int) -> int:
     return value if type(value) is int else as_integer(value, "a coefficient")
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import MISSING, fields
+from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -41,6 +42,13 @@ def _integer(data: Any) -> int:
         return data
     _expect(isinstance(data, str) and bool(re.fullmatch("-?0x[0-9a-f]+", data)), "an integer", data)
     return int(data, 16)
+
+
+def _fraction(data: Any) -> Fraction:
+    positive = "(0x[1-9a-f][0-9a-f]*|[1-9][0-9]{0,999})"
+    if isinstance(data, str) and re.fullmatch(f"-?{positive}/{positive}", data):
+        return Fraction(*(int(part, 0) for part in data.split("/")))
+    return Fraction(_integer(data))
 
 
 def _vertex(data: Any) -> Any:
@@ -103,7 +111,7 @@ def _object(classes: tuple[Any, ...], data: Any) -> Any:
 
 @cache
 def _reader(hint: Any) -> Reader:
-    plain: dict[Any, Reader] = {int: _integer, Vertex: _vertex, Set: _set}
+    plain: dict[Any, Reader] = {int: _integer, Fraction: _fraction, Vertex: _vertex, Set: _set}
     if hint in plain:
         return plain[hint]
     read = {tuple: _tuple, Literal: _choice, UnionType: _object, None: _object}[get_origin(hint)]

@@ -2,6 +2,7 @@
 
 import json
 from enum import Enum
+from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -28,6 +29,8 @@ def _build(hint: Any, data: Any) -> Any:
     parts = get_args(hint)
     if hint is int:
         return int(data, 16) if isinstance(data, str) else data
+    if hint is Fraction:
+        return Fraction(*(int(part, 0) for part in data.split("/"))) if isinstance(data, str) else Fraction(data)
     if hint is Imset:
         return Imset([(labels, _build(int, value)) for labels, value in data["values"]], data["vertices"])
     if get_origin(hint) is tuple and isinstance(data, list):
