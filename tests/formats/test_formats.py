@@ -36,7 +36,7 @@ def check_round_trip(graph, format):
     try:
         text = format_graph(graph, format)
     except GraphError as error:
-        cause = "two edges" if format in MATRICES else "no quotes" if format == "tetrad" else "can't tell"
+        cause = "two edges" if format in MATRICES else "no quotes" if format == "tetrad" else "relabel"
         assert cause in str(error) and format not in ("text", "json")
         return
     assert all(line.isprintable() for line in text.split("\n"))
@@ -87,7 +87,7 @@ def test_ordinary_graphs_are_never_refused(format):
         ("digraph { subgraph s { edge [dir=both] a -> b } b -> c }", "a <-> b -> c"),
         ("digraph { a, b -> c [label=<<b>x</b>>, weight=-.5][color=red]; c -> d [style=invis] }", "a -> c <- b, d"),
         ("digraph { a -> b [dir=both, arrowtail=odot, arrowhead=odot] }", "a o-o b"),
-        ("digraph { a -> b [arrowtail=odot]; b -> c [dir=both arrowhead=odot] }", "a o-> b <-o c"),
+        ("digraph { edge [dir=both] a -> b [arrowtail=odot]; b -> c [arrowhead=odot] }", "a o-> b <-o c"),
         ("digraph { 0 [label=X1]; 1 [label=X2]; 0 -> 1 [dir=both, arrowtail=none] }", "X1 -> X2"),
         ('digraph { a [label="Age"]; b [label="Bulk"]; a -> b }', "a -> b"),
         ("Graph Nodes:\nA,B,IL-6\n\n\nGraph Edges:\n\n1. A --> B dd nl\n\n2. B <-> IL-6", 'A -> B <-> "IL-6"'),

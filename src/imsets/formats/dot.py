@@ -1,177 +1,182 @@
-"""Graphviz's DOT, and dagitty's dialect of it."""
+"""Graphviz's DOT, after https://graphviz.org/doc/info/lang.html and cgraph's grammar.y. Edges are as it draws them.
+
+dagitty's files can start with digraph too. So its edge signs and its lone attributes, which are no DOT, are read here.
+"""
 
 import html
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import ChainMap
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
+
+import attrs
 
 from imsets.algebra import grammar
-from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, printable, quote, spell, unquote
-from imsets.errors import GraphError, ParseError
+from imsets.algebra.labels import Vertex, printable, quote, spell
+from imsets.errors import ParseError
+from imsets.formats import braces
+from imsets.formats.braces import Attributes, bare_word, bracket, spelling
 from imsets.formats.listing import AnyGraph, Listing
-from imsets.graphs.notation import Edge, Mark, declared_order
-from imsets.graphs.values import ADMG, PAG
-
-_STRING = r'(?:"(?:[^"\\]|\\[\s\S])*"|“[^”\n]*”)'
-_COMMENT = r"(?:\/\/|#)[^\r\n]*(?![^\r\n])|\/\*(?:[^*]|\*(?!\/))*\*\/"
-_GAP = rf"(?:[\s\ufeff]|{_COMMENT})"
-HEADER = rf"(?i){_GAP}*(?:strict\s+)?(digraph|graph|dag|mag|pag|pdag)\b{_GAP}*(?:(?:{_STRING}|[\w.]+){_GAP}*)?\{{"
+from imsets.graphs.notation import Edge, Mark
 
 _GRAMMAR = rf"""
-    start: "strict"i? KIND _name? "{{" _statements "}}" ";"?
-    _statements: (setting | chain | _separator)*
-    setting: _name "=" value
-    chain: _end (ARROW _end)* attributes
-    _end: nodes | block
-    block: _SUBGRAPH? "{{" _statements "}}"
-    attributes: ("[" (attribute | "," | ";")* "]")*
-    attribute: _name ["=" value]
-    value: VALUE | QUOTED ("+" QUOTED)*
-    _name: NAME | QUOTED
-    KIND: /digraph|graph|dag|mag|pag|pdag/i
-    _SUBGRAPH.2: /subgraph\b\s*(({_STRING}|[\w.]+)\s*)?(?=\{{)/i
-    ARROW.2: /[<@]?--?[>@]|[<@]--?|--/
-    NAME: /{BARE_NAME}/
-    QUOTED: /{_STRING}/
-    VALUE: /<([^<>]|<[^<>]*>)*>|[^\s,;"“<\[\]{{}}]+/
-    _GAP.3: /{_GAP}+/
-    %ignore _GAP
+    start: STRICT? KIND id? "{{" _statements "}}" ";"?
+    _statements: (setting | chain | ";")*
+    _end: nodes | subgraph
+    nodes: node ("," node)*
+    node: id (":" id)*
+    subgraph: title "{{" _statements "}}"
+    title: (_SUBGRAPH id?)?
+    _comma: "," | ";"
+    _string: QUOTED | HTML
+    KIND: /digraph|graph/i
+    _SUBGRAPH.2: /subgraph(?![\w.\x80-\U0010ffff])/i
+    HTML: /{braces.HTML}/
+    {braces.RULES}
 """
-# A comma joins vertices into one end of an edge in DOT, and only separates in dagitty.
-_DOT = _GRAMMAR + '_separator: ";"\nnodes: node ("," node)*\nnode: _name (":" _name)*'
-_DAGITTY = _GRAMMAR + '_separator: ";" | ","\nnodes: node\nnode: _name'
-
-_SIGNS = {"<": Mark.ARROW, ">": Mark.ARROW, "@": Mark.CIRCLE, "-": Mark.TAIL}
+_HINT = 'a graph looks like digraph { a -> b; b -> c [dir=both] }, with "a name with spaces or punctuation" in quotes'
 _SHAPES = {Mark.TAIL: "none", Mark.ARROW: "normal", Mark.CIRCLE: "odot"}
-_POINTED = ("normal", "onormal", "vee", "open", "empty", "halfopen", "lnormal", "rnormal", "lvee", "rvee")
-_MARKS = {shape: mark for mark, shape in _SHAPES.items()} | dict.fromkeys(_POINTED, Mark.ARROW)
-_KEYWORDS = {"node", "edge", "graph", "digraph", "subgraph", "strict"}
-
-Attributes = dict[str, str]
+_POINTED = r"o?[lr]?(normal|vee)|(half)?open|empty"
+_DRAWN_ENDS = {"forward": ["arrowhead"], "back": ["arrowtail"], "both": ["arrowtail", "arrowhead"], "none": []}
 
 
-def _text(token: Any) -> str:
-    if token.type == "QUOTED":
-        return unquote(re.sub(r"(\\\\)|\\\r?\n", r"\1", token))
-    return unicodedata.normalize("NFC", str(token))
+@attrs.define
+class _Scope:
+    """The graph or a subgraph. One that is opened again by its name still has its nodes and its defaults."""
+
+    defaults: dict[str, ChainMap[str, str | None]]
+    nodes: dict[Vertex, None] = attrs.Factory(dict)
+    named: dict[str, "_Scope"] = attrs.Factory(dict)
+
+    def inner(self, name: str | None) -> "_Scope":
+        new = _Scope({kind: defaults.new_child() for kind, defaults in self.defaults.items()})
+        return new if name is None else self.named.setdefault(name, new)
 
 
-def _vertex(text: str) -> Vertex:
-    """Here "1" and 1 are one name."""
-    number = label_from_text(text)
-    return number if str(number) == text else text
+class _Link(NamedTuple):
+    """An edge whose attributes may still change. It has the `defaults` that were in force when it was made."""
+
+    a: Vertex
+    arrow: Any
+    b: Vertex
+    defaults: Attributes
+    own: Attributes
 
 
-def _attributes(tree: Any) -> Attributes:
-    pairs = (attribute.children for attribute in tree.children)
-    return {_text(key): "".join(map(_text, value.children)) if value else "true" for key, value in pairs}
+def _is_invisible(attributes: Attributes) -> bool:
+    return re.search(r"\binvis(ible)?\b", attributes.get("style") or "") is not None
 
 
-def _is_set(attributes: Attributes, *flags: str) -> bool:
-    values = {attributes.get(flag, "false").lower() for flag in flags}
-    if unknown := values - {"true", "yes", "1", "false", "no", "0"}:
-        raise ParseError(f"{flags[0]} must be true or false, not {spell(min(unknown))}")
-    return bool(values & {"true", "yes", "1"})
+def _value(tree: Any) -> str:
+    return re.sub("<[^<>]*>", "", spelling(tree)) if tree.children[0].type == "HTML" else spelling(tree)
 
 
-class _Reader:
-    def __init__(self, text: str, is_dot: bool) -> None:
-        self.text, self.is_dot = text, is_dot
-        self.declared: dict[Vertex, Attributes] = {}
-        self.edges: list[Edge] = []
+class _Reader(braces.Reader):
+    def __init__(self, text: str, is_strict: bool) -> None:
+        super().__init__(text)
+        self.is_strict = is_strict
+        self.nodes: dict[Vertex, Attributes] = {}
+        self.links: dict[Hashable, _Link] = {}
 
-    def block(self, statements: Iterable[Any], defaults: Attributes) -> list[Vertex]:
-        """Take in some statements, given the default attributes of edges, and return the vertices in them."""
-        inside: dict[Vertex, None] = {}
-        for chain in (statement for statement in statements if getattr(statement, "data", "") == "chain"):
-            parts, attributes = chain.children[:-1], _attributes(chain.children[-1])
+    def body(self, statements: Iterable[Any], scope: _Scope) -> None:
+        for *parts, listed in (s.children for s in statements if getattr(s, "data", None) == "chain"):
+            pairs = [attribute.children for attribute in listed.children]
+            attributes: Attributes = {spelling(key): value and _value(value) for key, value in pairs}
+            where = pairs[0][0] if pairs else None
             first = parts[0].children[0].children[0] if len(parts) == 1 and parts[0].data == "nodes" else None
-            if first and self.is_keyword(first) and (attributes or self.is_dot):
-                if first.lower() == "node" and _is_set(attributes, "latent"):
-                    raise self.error(first, "latent can't be a default; mark each latent vertex, as in U [latent=true]")
-                defaults = defaults | attributes if first.lower() == "edge" else defaults
-                continue
-            ends = [self.end(part, defaults) for part in parts[::2]]
-            inside |= dict.fromkeys(vertex for end in ends for vertex in end)
-            for vertex in ends[0] if len(parts) == 1 and (first or attributes) else ():
-                self.declared.setdefault(vertex, {}).update(attributes)
-            for sources, arrow, targets in zip(ends, parts[1::2], ends[1:], strict=False):
-                if "invis" in (defaults | attributes).get("style", ""):  # such an edge only steers the layout
-                    self.declared |= {vertex: self.declared.get(vertex, {}) for vertex in sources + targets}
-                else:
-                    marks = self.marks(arrow, defaults, attributes)
-                    self.edges += [Edge(a, *marks, b) for a, b in product(sources, targets)]
-        return list(inside)
+            keyword = (bare_word(first) or "").lower() if first else ""
+            if keyword in ("node", "edge"):
+                self.refuse_roles(attributes, where, "a default")
+                scope.defaults[keyword].update(attributes)
+            elif len(parts) > 1:
+                self.refuse_roles(attributes, where, "on an edge")
+                ends = [self.end(part, scope) for part in parts[::2]]
+                for sources, arrow, targets in zip(ends, parts[1::2], ends[1:], strict=False):
+                    defaults = dict(scope.defaults["edge"])
+                    for a, b in product(sources, targets):
+                        self.link(_Link(a, arrow, b, defaults, dict(attributes)))
+            elif keyword != "graph":
+                vertices = self.end(parts[0], scope)
+                self.declare(vertices if first or attributes else (), attributes, where)
+                for vertex in vertices if first else ():
+                    self.nodes[vertex] |= attributes
 
-    def is_keyword(self, token: Any) -> bool:
-        return token.type == "NAME" and (token.lower() in _KEYWORDS if self.is_dot else token == "graph")
+    def end(self, tree: Any, scope: _Scope) -> Iterable[Vertex]:
+        """Take in a list of nodes or a subgraph. A subgraph's nodes are those it has when the statement ends."""
+        if tree.data == "subgraph":
+            title, *statements = tree.children
+            inner = scope.inner(spelling(title.children[0]) if title.children else None)
+            self.body(statements, inner)
+            vertices = inner.nodes
+        else:
+            vertices = dict.fromkeys(self.vertex(node.children[0]) for node in tree.children)
+            self.nodes |= {vertex: dict(scope.defaults["node"]) for vertex in vertices if vertex not in self.nodes}
+        scope.nodes |= vertices
+        return vertices
 
-    def end(self, tree: Any, defaults: Attributes) -> list[Vertex]:
-        if tree.data == "block":
-            return self.block(tree.children, defaults)
-        return [_vertex(_text(node.children[0])) for node in tree.children]
+    def link(self, new: _Link) -> None:
+        """Add an edge, or attributes to one that is named again: by its ends in a strict graph, or else by its key."""
+        ends = frozenset((new.a, new.b)) if new.arrow == "--" else (new.a, new.b)
+        key = new.own.get("key")
+        identity = (str(new.arrow), ends, None if self.is_strict else len(self.links) if key is None else key)
+        old = self.links.setdefault(identity, new)
+        if key in (None, old.own.get("key")):
+            old.own.update(new.own)
 
-    def marks(self, arrow: Any, defaults: Attributes, own: Attributes) -> tuple[Mark, Mark]:
-        if not self.is_dot or arrow not in ("->", "--"):
-            return _SIGNS[arrow[0]], _SIGNS[arrow[-1]]
-        attributes = defaults | own
-        # Graphviz shows an arrowtail only with dir=both, but one that is written on the edge itself is surely meant.
-        direction = attributes.get("dir", "none" if arrow == "--" else "both" if "arrowtail" in own else "forward")
-        shown = {"forward": (False, True), "back": (True, False), "both": (True, True), "none": (False, False)}
-        if direction not in shown:
-            raise self.error(arrow, f"dir must be forward, back, both or none, not {spell(direction)}")
-        tail, head = (
-            attributes.get(key, "normal") if visible else "none"
-            for key, visible in zip(("arrowtail", "arrowhead"), shown[direction], strict=True)
-        )
-        for shape in (tail, head):
-            if shape not in _MARKS:
-                raise self.error(arrow, f"the arrow shape {spell(shape)} is no edge mark; use normal, odot or none")
-        return _MARKS[tail], _MARKS[head]
+    def role(self, key: str, value: str | None, where: Any) -> tuple[str, bool] | None:
+        """In DOT, one letter with a value is somebody's data."""
+        return None if len(key) == 1 and value is not None else super().role(key, value, where)
 
-    def error(self, token: Any, problem: str) -> Exception:
-        return grammar.error_at(self.text, token.start_pos, problem)
+    def marks(self, link: _Link) -> tuple[Mark, Mark]:
+        if link.arrow not in ("->", "--"):
+            return braces.signs(link.arrow)
+        attributes = link.defaults | link.own
+        direction = attributes.get("dir") or ("forward" if link.arrow == "->" else "none")
+        if direction not in _DRAWN_ENDS:
+            raise self.error(link.arrow, f"dir must be forward, back, both or none, not {spell(direction)}")
 
-    def names(self, vertices: tuple[Vertex, ...]) -> dict[Vertex, Vertex]:
-        """Nodes that are numbered and all labelled, as programs write them, go by their labels."""
-        attributes = [self.declared.get(vertex, {}) for vertex in vertices]
-        labels = [html.unescape(found["label"]) for found in attributes if "label" in found]
-        numbered = self.is_dot and all(isinstance(v, int) for v in vertices) and len(set(labels)) == len(vertices)
-        return {
-            vertex: str(name) if found.get("type") == "str" else name
-            for vertex, name, found in zip(
-                vertices, map(_vertex, labels) if numbered else vertices, attributes, strict=True
-            )
-        }
+        def mark(end: str) -> Mark:
+            if end not in _DRAWN_ENDS[direction]:
+                if "dir" not in attributes and link.own.get(end) not in (None, "", "none"):
+                    raise self.error(link.arrow, f"Graphviz would not draw this {end}; add dir=both, or remove it")
+                return Mark.TAIL
+            shape = attributes.get(end) or "normal"
+            for known, name in _SHAPES.items():
+                if re.fullmatch(_POINTED if known is Mark.ARROW else name, shape):
+                    return known
+            raise self.error(link.arrow, f"the arrow shape {spell(shape)} is no edge mark; use normal, odot or none")
+
+        return mark("arrowtail"), mark("arrowhead")
+
+
+def _labels(nodes: Mapping[Vertex, Attributes]) -> dict[Vertex, Vertex]:
+    """Nodes that are numbered and all labelled, as programs write them, go by their labels. \\N is the number."""
+    labels: dict[Vertex, Vertex] = {}
+    for number, attributes in nodes.items():
+        label = attributes.get("label")
+        if not isinstance(number, int) or label is None or label == r"\N":
+            return {}
+        text = r"\\".join(part.replace(r"\N", str(number)) for part in label.split(r"\\"))
+        labels[number] = braces.as_vertex(html.unescape(braces.unescaped(text)))
+    return labels if len(set(labels.values())) == len(labels) else {}
 
 
 def read(text: str) -> Listing:
-    """Read either dialect. The first word says which it is."""
-    header = re.match(HEADER, text)
-    word = header[1].lower() if header else ""
-    is_dot = word.endswith("graph")
-    example = "digraph { a -> b; b -> c [dir=both] }" if is_dot else "dag { a -> b <-> c }"
-    hint = f'a graph looks like {example}, with "a name with spaces or punctuation" in quotes'
-    tree = grammar.parse(_DOT if is_dot else _DAGITTY, text, hint)
-    reader = _Reader(text, is_dot)
+    tree: Any = grammar.parse(_GRAMMAR, text, _HINT)
+    reader = _Reader(text, is_strict=tree.children[0].type == "STRICT")
     try:
-        reader.block(tree.children, {})
+        reader.body(tree.children, _Scope({"node": ChainMap(), "edge": ChainMap()}))
     except RecursionError:
         raise ParseError("the braces are nested too deeply") from None
-    vertices = declared_order(reader.declared, reader.edges)
-    name = reader.names(vertices)
-    flags = ("latent",) if is_dot else ("latent", "unobserved", "l", "u")
-    latent = (v for v, found in reader.declared.items() if _is_set(found, *flags))
-    if selected := [v for v, found in reader.declared.items() if not is_dot and _is_set(found, "selected")]:
-        raise GraphError(f"{spell(selected[0])} is marked as selected, and selection bias is not covered; unmark it")
-    return Listing(
-        tuple(name.values()),
-        [Edge(name[a], at_a, at_b, name[b]) for a, at_a, at_b, b in reader.edges],
-        frozenset(map(name.__getitem__, latent)),
-        {"dag": ADMG, "mag": ADMG, "pag": PAG}.get(word),
-    )
+    # What is invisible only steers the layout.
+    links = (link for link in reader.links.values() if not _is_invisible(link.defaults | link.own))
+    edges = [Edge(link.a, *reader.marks(link), link.b) for link in links]
+    joined = {vertex for edge in edges for vertex in (edge.a, edge.b)}
+    nodes = {v: attributes for v, attributes in reader.nodes.items() if v in joined or not _is_invisible(attributes)}
+    declared = [vertex for vertex in reader.declared if vertex in nodes]
+    reader.declared = dict.fromkeys([*declared, *(vertex for vertex in nodes if vertex not in joined)])
+    return reader.listing(edges, _labels(nodes), None)
 
 
 def shown(text: str) -> str:
@@ -179,50 +184,24 @@ def shown(text: str) -> str:
     return quote(printable(text).replace("&", "&amp;"))
 
 
-def _name(vertex: Vertex) -> str:
-    text = str(vertex)
-    return (
-        text if re.fullmatch("[A-Za-z_][A-Za-z0-9_]*|[0-9]+", text) and text.lower() not in _KEYWORDS else quote(text)
-    )
-
-
-def bracket(attributes: Mapping[str, object]) -> str:
-    return " [{}]".format(", ".join(f"{key}={value}" for key, value in attributes.items())) if attributes else ""
-
-
-def arrow_attributes(at_a: Mark, at_b: Mark) -> Attributes:
+def arrow_attributes(at_a: Mark, at_b: Mark) -> dict[str, str]:
     ends = {"arrowtail": at_a, "arrowhead": at_b}
     shapes = {key: _SHAPES[mark] for key, mark in ends.items() if mark is not Mark.ARROW}
     return {} if (at_a, at_b) == (Mark.TAIL, Mark.ARROW) else {"dir": "both"} | shapes
 
 
-def _declare(vertex: Vertex, graph: AnyGraph, attributes: Attributes) -> str:
-    if isinstance(vertex, str) and _vertex(vertex) != vertex:
-        if int(vertex) in graph.ground.position:
-            raise GraphError(f"DOT and dagitty can't tell the vertices {vertex} and {spell(vertex)} apart; relabel one")
-        attributes = attributes | {"type": "str"}
-    return _name(vertex) + bracket(attributes)
+def _name(vertex: Vertex) -> str:
+    return str(vertex) if braces.needs_no_quotes(str(vertex)) else quote(str(vertex))
 
 
-def braces(kind: str, lines: Iterable[str]) -> str:
-    return "".join([kind, " {\n", *(f"  {line}\n" for line in lines), "}\n"])
+def _declare(vertex: Vertex, graph: AnyGraph) -> str:
+    label = {"label": shown(str(vertex))} if re.search(r"[&%\\]", printable(str(vertex))) else {}
+    return _name(vertex) + bracket(label | braces.type_attribute(vertex, graph))
 
 
-def write_dot(graph: AnyGraph) -> str:
-    nodes = (
-        _declare(v, graph, {"label": shown(str(v))} if re.search(r"[&%\\]", printable(str(v))) else {})
-        for v in graph.vertices
-    )
+def write(graph: AnyGraph) -> str:
+    nodes = (_declare(vertex, graph) for vertex in graph.vertices)
     edges = (
         f"{_name(a)} -> {_name(b)}{bracket(arrow_attributes(at_a, at_b))}" for a, at_a, at_b, b in graph.marked_edges()
     )
-    return braces("digraph", (f"{line};" for line in (*nodes, *edges)))
-
-
-def write_dagitty(graph: AnyGraph) -> str:
-    arrows = {"o-o": "@-@", "o->": "@->", "o--": "@--"}
-    kinds = [str(Edge(0, e.at_a, e.at_b, 0))[2:-2] for e in graph.marked_edges()]
-    edges = (f"{_name(e.a)} {arrows.get(k, k)} {_name(e.b)}" for k, e in zip(kinds, graph.marked_edges(), strict=True))
-    nodes = (_declare(vertex, graph, {}) for vertex in graph.vertices)
-    word = "dag" if isinstance(graph, ADMG) else "pag" if isinstance(graph, PAG) or arrows.keys() & kinds else "pdag"
-    return braces(word, (*nodes, *edges))
+    return braces.braces("digraph", (f"{line};" for line in (*nodes, *edges)))

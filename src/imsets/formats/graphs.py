@@ -9,7 +9,7 @@ import attrs
 
 from imsets.algebra.labels import Vertex
 from imsets.errors import GraphError, InputError, ParseError
-from imsets.formats import dot, graph_json, matrix, tetrad
+from imsets.formats import braces, dagitty, dot, graph_json, matrix, tetrad
 from imsets.formats.listing import AnyGraph, Graph, Listing
 from imsets.graphs.marked import MarkedGraph
 from imsets.graphs.matrices import CODINGS
@@ -36,9 +36,9 @@ FORMATS = {
         _read_typed,
         lambda graph: (write_edges(graph.vertices, graph.marked_edges(), "\n") or "# no vertices") + "\n",
     ),
-    "dagitty": _Format(dot.read, dot.write_dagitty),
+    "dagitty": _Format(dagitty.read, dagitty.write),
     "tetrad": _Format(tetrad.read, tetrad.write),
-    "dot": _Format(dot.read, dot.write_dot),
+    "dot": _Format(dot.read, dot.write),
     "json": _Format(graph_json.read, graph_json.write),
 } | {name: _Format(partial(matrix.read, coding=name), partial(matrix.write, coding=name)) for name in CODINGS}
 
@@ -82,11 +82,11 @@ def _named(format: str) -> _Format:
 
 
 def _recognise(text: str) -> str:
-    if "{" in text and re.match(dot.HEADER, text):
-        return "dot"
+    if word := braces.header_word(text):
+        return "dot" if word.endswith("graph") else "dagitty"
     if text.lstrip().startswith("{"):
         return "json"
-    if re.search(tetrad.HEADER, text):
+    if tetrad.HEADER.search(text):
         return "tetrad"
     # Without this, a table would pass for a list of lone vertices.
     rows = [line for line in text.splitlines() if re.search(r"[^\s,;][\s,;]+[^\s,;]", re.sub('"[^"]*"|#.*', "x", line))]

@@ -4,7 +4,8 @@ import shutil
 import subprocess
 
 from imsets.errors import ImsetsError
-from imsets.formats.dot import arrow_attributes, braces, bracket, shown
+from imsets.formats.braces import braces, bracket
+from imsets.formats.dot import arrow_attributes, shown
 from imsets.formats.pictures import COLOURS, Arrow, Picture, strength
 from imsets.runtime.limits import require_items
 

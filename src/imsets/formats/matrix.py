@@ -15,9 +15,19 @@ def _vertex(cell: str) -> Vertex:
 
 
 def _cell(vertex: Vertex) -> str:
-    """A name that a spreadsheet would run as a formula, or that would not read back, keeps its own quotes."""
-    plain = re.fullmatch(r"\w(.*\S)?", str(vertex)) and str(vertex).isprintable() and _vertex(str(vertex)) == vertex
-    return str(vertex) if plain else spell(vertex)
+    """A name that a spreadsheet would run as a formula, or that would not read back, keeps its own quotes.
+
+    One that splits cells at semicolons pays no heed to quotes here, so a semicolon is escaped unless a word follows.
+    """
+    name, risky = str(vertex), r";(?! *\w)"
+    if (
+        re.fullmatch(r"\w(.*\S)?", name)
+        and name.isprintable()
+        and _vertex(name) == vertex
+        and not re.search(risky, name)
+    ):
+        return name
+    return re.sub(risky, r"\\u{3b}", spell(vertex))
 
 
 def _number(cell: str) -> float | None:

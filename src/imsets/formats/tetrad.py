@@ -1,67 +1,96 @@
-"""Tetrad's text format, which causal-learn prints too."""
+"""Tetrad's text format, after `readerToGraphTxt` in its GraphSaveLoadUtils.java. causal-learn prints it too.
+
+Where Tetrad would lose an edge or gain a vertex without a word, this reads the edge or refuses.
+"""
 
 import re
-from typing import Any
+from collections.abc import Set
 
-from imsets.algebra import grammar
+from imsets.algebra.grammar import error_at
 from imsets.algebra.labels import Vertex, label_from_text, spell
-from imsets.errors import GraphError
+from imsets.errors import GraphError, ParseError
 from imsets.formats.listing import AnyGraph, Listing
 from imsets.graphs.notation import Edge, Mark
 
-HEADER = r"(?i)(?<![^\r\n])[^\S\r\n]*Graph\s+Nodes:"
-
-# The edges end at the next heading, such as "Graph Attributes:", which is a line with a colon last and no edge in it.
-_GRAMMAR = r"""
-    start: _TITLE? _NODES nodes _EDGES (edge? _BREAK)* edge? _SECTIONS?
-    nodes: (NAME | ";" | "," | _BREAK)*
-    edge: _NUMBER? NAME ARROW NAME _TAGS?
-    _TITLE.3: /(?![^\S\r\n]*Graph\s+Nodes:)[\s\S]*?[\r\n](?=[^\S\r\n]*Graph\s+Nodes:)/i
-    _NODES.2: /Graph\s+Nodes:/i
-    _EDGES.2: /Graph\s+Edges:/i
-    _SECTIONS.2: /(?<![^\s])(?![^\r\n]*\s[-<o]-[->o]\s)[A-Za-z][^\r\n]*:[^\S\r\n]*([\r\n][\s\S]*|\Z)/
-    _NUMBER.2: /[0-9]+\.(?=[^\S\r\n]+(?![-<o]-[->o]\s+\S+[^\S\r\n]*([\r\n]|\Z)))/
-    NAME: /[^\s;,]+/
-    ARROW: /[-<o]-[->o](?=\s)/
-    _TAGS: /(\w\w(?!\S)[^\S\r\n]*)*\[[^\r\n]*|((dd|nl|pd|pl)(?!\S)[^\S\r\n]*)+/
-    _BREAK: /[\r\n]/
-    %ignore /[^\S\r\n]+/
-"""
+HEADER = re.compile(r"(?i)(?<![^\r\n])[^\S\r\n]*Graph\s+Nodes:")
+_EDGES = re.compile(r"(?i)(?<![^\s;,])Graph\s+Edges:")
 _HINT = "Tetrad's format has 'Graph Nodes:', a line of names, 'Graph Edges:' and lines such as '1. A --> B'"
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_WORD = re.compile(r"\S+")
+_SIGN = r"[-<o]-[->o]|\.\.\."  # dots are for a pair that only some bootstrap samples joined
+_EDGE = re.compile(rf"\s*(?:[0-9]+\.(?![0-9])\s*(?=\S)(?!(?:{_SIGN})\s+\S+\s*$))?(\S.*?)\s+({_SIGN})\s+(?=\S)")
 _MARKS = {"-": Mark.TAIL, "<": Mark.ARROW, ">": Mark.ARROW, "o": Mark.CIRCLE}
 _LEFT = {Mark.TAIL: "-", Mark.ARROW: "<", Mark.CIRCLE: "o"}
 _RIGHT = _LEFT | {Mark.ARROW: ">"}
 
 
-def _is_latent(name: str) -> bool:
-    return name.startswith("(") and name.endswith(")")
+def _bare(name: str) -> Vertex:
+    """A latent name is in round brackets, and a selected one in square ones."""
+    return label_from_text(name[1:-1] if name[0] + name[-1] in ("()", "[]") else name)
 
 
-def _vertex(name: str) -> Vertex:
-    return label_from_text(name[1:-1] if _is_latent(name) else str(name))
+def _edge(text: str, found: re.Match[str], vertices: Set[Vertex]) -> Edge | None:
+    """Read the line that `found` starts. After the second name come tags and bootstrap shares, which say no more."""
+    # causal-learn prints names with spaces too, so take the most words that make a name.
+    stops = [word.end() for word in _WORD.finditer(text, found.end(), found.endpos)][:20]
+    stop = next((stop for stop in reversed(stops) if _bare(text[found.end() : stop]) in vertices), stops[0])
+    a, b = _bare(found[1]), _bare(text[found.end() : stop])
+    for vertex, position in ((a, found.start(1)), (b, found.end())):
+        if vertex not in vertices:
+            raise error_at(text, position, f"{spell(vertex)} is not under 'Graph Nodes:'")
+    tags = text[stop : found.endpos]
+    if re.search(rf"\s({_SIGN})\s", tags.partition("[")[0]):
+        raise error_at(text, found.endpos - len(tags.lstrip()), f"a line holds one edge; {_HINT}")
+    return None if found[2] == "..." else Edge(a, _MARKS[found[2][0]], _MARKS[found[2][-1]], b)
+
+
+def _edges(text: str, start: int, vertices: Set[Vertex]) -> list[Edge]:
+    """The edges end at a heading, such as "Graph Attributes:", or at other text after a blank line."""
+    edges: dict[Edge | None, None] = {}
+    lines, after_blank = _LINE.finditer(text, start), False
+    for line in lines:
+        if found := _EDGE.match(text, *line.span()):
+            edges[_edge(text, found, vertices)] = None
+        elif content := line[0].strip():
+            damaged = re.match(r"\s*[0-9]+\.\s+\S+\s*", line[0])
+            if damaged or not (after_blank or content.endswith(":")):
+                raise error_at(text, line.start() + (damaged.end() if damaged else 0), f"this is no edge; {_HINT}")
+            break
+        after_blank = line[0].isspace()
+    # Later sections list triples and paths of the graph, so an edge there that it lacks has been cut off.
+    for line in lines:
+        found = _EDGE.match(text, *line.span())
+        if found and found[2] != "...":
+            second = text[found.end() : line.end()].split()[0]
+            edge = Edge(_bare(found[1]), _MARKS[found[2][0]], _MARKS[found[2][-1]], _bare(second))
+            if {edge.a, edge.b} <= vertices and edge not in edges and edge.reversed() not in edges:
+                raise error_at(text, line.start(), "a heading or a remark cuts this edge off from 'Graph Edges:'")
+    return [edge for edge in edges if edge]
 
 
 def read(text: str) -> Listing:
-    tree: Any = grammar.parse(_GRAMMAR, text, _HINT)
-    names, *lines = tree.children
-    vertices = tuple(map(_vertex, names.children))
-    declared, edges = set(vertices), []
-    for a, arrow, b in (line.children for line in lines):
-        for name in (a, b):
-            if _vertex(name) not in declared:
-                raise grammar.error_at(text, name.start_pos, f"{spell(_vertex(name))} is not under 'Graph Nodes:'")
-        edges.append(Edge(_vertex(a), _MARKS[arrow[0]], _MARKS[arrow[-1]], _vertex(b)))
-    # Later sections list triples and paths, but a line that carries on the numbering is an edge cut off by a heading.
-    rest = lines[-1].children[-1].end_pos if lines else 0
-    if stray := re.compile(rf"(?m)^ *{len(lines) + 1}\. +\S+ +[-<o]-[->o] ").search(text, rest):
-        raise grammar.error_at(text, stray.start(), "a heading cuts this edge off from 'Graph Edges:'")
-    return Listing(vertices, edges, frozenset(map(_vertex, filter(_is_latent, names.children))))
+    nodes = HEADER.search(text)
+    edges = nodes and _EDGES.search(text, nodes.end())
+    if not nodes or not edges:
+        raise ParseError(f"there is no line 'Graph {'Edges' if nodes else 'Nodes'}:'; {_HINT}")
+    if another := HEADER.search(text, nodes.end()):
+        raise error_at(text, another.start(), "a second graph starts here; give each a file of its own")
+    names = [name.strip() for name in re.split(r"[;,\r\n]", text[nodes.end() : edges.start()]) if name.strip()]
+    if selected := [name for name in names if name[0] + name[-1] == "[]"]:
+        raise GraphError(
+            f"{spell(_bare(selected[0]))} is marked as selected, by its square brackets, "
+            "and selection bias is not covered; unmark it"
+        )
+    vertices = tuple(map(_bare, names))
+    latent = frozenset(_bare(name) for name in names if name[0] + name[-1] == "()")
+    return Listing(vertices, _edges(text, edges.end(), set(vertices)), latent)
 
 
 def write(graph: AnyGraph) -> str:
     for vertex in graph.vertices:
         name = str(vertex)
-        if not (name.isprintable() and re.fullmatch(r"[^\s;,]+", name) and _vertex(name) == vertex):
+        if not (name.isprintable() and re.fullmatch(r"[^\s;,]+", name) and _bare(name) == vertex):
             raise GraphError(
                 f"Tetrad's format has no quotes, so the name {spell(vertex)} would not read back; "
                 "relabel it, or use another format"

@@ -31,9 +31,14 @@ class Edge(NamedTuple):
     def reversed(self) -> "Edge":
         return Edge(self.b, self.at_b, self.at_a, self.a)
 
-    def __str__(self) -> str:
+    @property
+    def sign(self) -> str:
+        """The edge as it is typed, such as -> or o-o."""
         line = "--" if Mark.TAIL in self and Mark.ARROW not in self else "-"
-        return f"{spell(self.a)} {_LEFT[self.at_a]}{line}{_RIGHT[self.at_b]} {spell(self.b)}"
+        return _LEFT[self.at_a] + line + _RIGHT[self.at_b]
+
+    def __str__(self) -> str:
+        return f"{spell(self.a)} {self.sign} {spell(self.b)}"
 
 
 # An o is a circle only with a space beside it, so that foo->b and a<-o are directed edges.
