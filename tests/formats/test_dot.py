@@ -42,11 +42,16 @@ class Writer:
     def __init__(self, seed):
         self.rng = random.Random(seed)
         self.names = self.rng.sample(sorted(SPELLINGS), 6)
+        self.prefers_html = self.rng.random() < 0.3
         self.arrow = self.rng.choice(["->", "->", "--"])
-        self.is_strict = self.rng.random() < 0.4
 
     def join(self, *words):
         return "".join(word + self.rng.choice(GAPS) for word in words)
+
+    def spelling(self, name):
+        """Some versions of Graphviz tell <a> from "a", so a text keeps to one sort for each name."""
+        sorts = [[word for word in SPELLINGS[name] if word.endswith(">") is is_html] for is_html in (False, True)]
+        return self.rng.choice((self.prefers_html and sorts[1]) or sorts[0])
 
     def keyword(self, word):
         return self.rng.choice([word, word, word.upper(), word.title()])
@@ -65,7 +70,7 @@ class Writer:
             return self.join(*title, self.body(depth + 1, self.rng.randint(0, 2)))
         names = self.rng.sample(self.names, self.rng.choice([1, 1, 1, 2]))
         return ", ".join(
-            self.rng.choice(SPELLINGS[name]) + self.rng.choice(["", "", "", ":n", ":c:s"]) for name in names
+            self.spelling(name) + self.rng.choice(["", "", "", ":n", ":c:s"]) for name in names
         )
 
     def statement(self, depth):
@@ -75,14 +80,13 @@ class Writer:
         if kind == "other":
             return self.rng.choice(["rankdir = LR", "graph [nodesep=.5]", "NODE [shape=box]", '"dir" = both'])
         ends = [self.end(depth) for _ in range({"node": 1, "edge": 2, "chain": 3}[kind])]
-        keys = {} if self.is_strict and depth else {"key": ["k", "j"]}
-        return self.join(f" {self.arrow} ".join(ends), "" if kind == "node" else self.attributes(**keys))
+        return self.join(f" {self.arrow} ".join(ends), "" if kind == "node" else self.attributes(key=["k", "j"]))
 
     def body(self, depth, length):
         return self.join("{", *(self.statement(depth) + self.rng.choice([";", " "]) for _ in range(length)), "}")
 
     def graph(self):
-        words = ["strict"] * self.is_strict + ["digraph" if self.arrow == "->" else "graph"]
+        words = ["strict"] * (self.rng.random() < 0.4) + ["digraph" if self.arrow == "->" else "graph"]
         name = self.rng.choice(["", "G", '"a" + "b"', "<G>", "-1"])
         return self.join(*map(self.keyword, words), name, self.body(0, self.rng.randint(1, 5)))
 
@@ -108,14 +112,14 @@ def drawn(texts):
 
 
 def compare_with_graphviz(seeds):
-    """Return how many texts were read. The others have a self-loop, or an arrow shape that would not be drawn."""
+    """Return how many texts were read. The others have a self-loop, or leave a doubt that is named."""
     texts, read = [Writer(seed).graph() for seed in seeds], 0
     for text, (names, edges) in zip(texts, drawn(texts), strict=True):
         try:
             ours = parse_graph(text, kind=MarkedGraph)
         except InputError as error:
             has_loop = any(a == b for a, _, _, b in edges)
-            assert "would not draw" in str(error) or (has_loop and "self-loop" in str(error)), text
+            assert re.search("would not draw|another key", str(error)) or (has_loop and "self-loop" in str(error)), text
         else:
             as_text = [(str(a), at_a, at_b, str(b)) for a, at_a, at_b, b in ours.edges]
             assert MarkedGraph(map(str, ours.vertices), as_text) == MarkedGraph(names, edges), text

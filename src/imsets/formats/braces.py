@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from imsets.algebra import grammar
-from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, spell, unquote
+from imsets.algebra.labels import BARE_NAME, Vertex, label_from_text, natural, spell, unquote
 from imsets.errors import GraphError, InputError, ParseError
 from imsets.formats.listing import AnyGraph, Graph, Listing
-from imsets.graphs.notation import Edge, Mark, declared_order
+from imsets.graphs.notation import Edge, Mark
 
 STRING = r'(?:"(?:[^"\\]|\\[\s\S])*+"|“[^”\n]*”)'
 HTML = r"<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>)*+>"
@@ -126,10 +126,11 @@ class Reader:
             if (len(key) > 1 or value is None) and (role := self.role(key, value, where)) and role[1]:
                 raise self.error(where, f"{key} can't be {misplaced}; mark each such vertex, as in U [{key}=true]")
 
-    def listing(self, edges: list[Edge], labels: Mapping[Vertex, Vertex], kind: type[Graph] | None) -> Listing:
-        """Return the graph, in which a vertex goes by its entry in `labels` if it has one."""
-        name = {vertex: labels.get(vertex, vertex) for vertex in declared_order(self.declared, edges)}
-        name |= {vertex: str(name[vertex]) for vertex in self.textual & name.keys()}
+    def listing(self, names: Mapping[Vertex, Vertex], edges: list[Edge], kind: type[Graph] | None) -> Listing:
+        """Return the graph on the keys of `names`, which go by its values."""
+        declared = [vertex for vertex in self.declared if vertex in names]
+        order = declared if len(declared) == len(names) else natural(names)
+        name = {vertex: str(names[vertex]) if vertex in self.textual else names[vertex] for vertex in order}
         edges = [Edge(name[a], at_a, at_b, name[b]) for a, at_a, at_b, b in edges]
         return Listing(tuple(name.values()), edges, frozenset(name[v] for v in self.latent & name.keys()), kind)
 

@@ -30,6 +30,8 @@ _WHOLE = 'start: STRICT? KIND id? "{" _statements "}"\nKIND: /digraph|graph|dag|
 _BODY = "start: _statements" + _RULES
 _HINT = 'a graph looks like dag { a -> b <-> c }, with "a name with spaces or punctuation" in quotes'
 _KINDS: dict[str | None, type[Graph]] = {"dag": ADMG, "mag": ADMG, "pag": PAG}
+# Its two keywords, and the names that every JavaScript object has.
+_RESERVED = r"graph|node|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
 
 
 class _Reader(braces.Reader):
@@ -72,16 +74,16 @@ def read(text: str) -> Listing:
     """Read a graph. Statements with no type and no braces round them are a dag."""
     word, reader = braces.header_word(text), _Reader(text)
     try:
-        reader.group(grammar.parse(_WHOLE if word else _BODY, text, _HINT).children)
+        vertices = reader.group(grammar.parse(_WHOLE if word else _BODY, text, _HINT).children)
     except RecursionError:
         raise ParseError("the braces are nested too deeply") from None
-    return reader.listing(reader.edges, {}, _KINDS.get(word or "dag"))
+    return reader.listing({vertex: vertex for vertex in vertices}, reader.edges, _KINDS.get(word or "dag"))
 
 
 def _name(vertex: Vertex) -> str:
-    """dagitty's only escape is \\", and it keeps two names for itself."""
+    """dagitty's only escape is \\"."""
     name = str(vertex)
-    if name in ("graph", "node", "") or not name.isprintable() or re.search(r"""\\([\\"']|u\{|$)""", name):
+    if re.fullmatch(_RESERVED, name) or not name.isprintable() or re.search(r"""\\([\\"']|u\{|$)""", name):
         raise GraphError(f"dagitty can't read the name {spell(vertex)}; relabel it, or use another format")
     return name if braces.needs_no_quotes(name) else '"{}"'.format(name.replace('"', '\\"'))
 

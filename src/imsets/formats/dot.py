@@ -121,8 +121,9 @@ class _Reader(braces.Reader):
         key = new.own.get("key")
         identity = (str(new.arrow), ends, None if self.is_strict else len(self.links) if key is None else key)
         old = self.links.setdefault(identity, new)
-        if key in (None, old.own.get("key")):
-            old.own.update(new.own)
+        if key not in (None, old.own.get("key")):
+            raise self.error(new.arrow, "a strict graph has one edge here, so it can't take another key")
+        old.own.update(new.own)
 
     def role(self, key: str, value: str | None, where: Any) -> tuple[str, bool] | None:
         """In DOT, one letter with a value is somebody's data."""
@@ -174,9 +175,7 @@ def read(text: str) -> Listing:
     edges = [Edge(link.a, *reader.marks(link), link.b) for link in links]
     joined = {vertex for edge in edges for vertex in (edge.a, edge.b)}
     nodes = {v: attributes for v, attributes in reader.nodes.items() if v in joined or not _is_invisible(attributes)}
-    declared = [vertex for vertex in reader.declared if vertex in nodes]
-    reader.declared = dict.fromkeys([*declared, *(vertex for vertex in nodes if vertex not in joined)])
-    return reader.listing(edges, _labels(nodes), None)
+    return reader.listing(_labels(nodes) or {vertex: vertex for vertex in nodes}, edges, None)
 
 
 def shown(text: str) -> str:
