@@ -5,6 +5,7 @@ By definition 1 − c(S) = Σ_X u(X)·[S ⊆ X], which is the value at ∅ of th
 
 from itertools import product
 
+from imsets.runtime.files import print_in_utf8
 from imsets.symbolic import delta, disjoint, is_identity, pair, semi_elementary, set_symbols, to_imset
 
 
@@ -24,4 +25,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

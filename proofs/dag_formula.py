@@ -2,6 +2,7 @@
 
 from imsets import standard_imset
 from imsets.lab import all_dags
+from imsets.runtime.files import print_in_utf8
 from imsets.symbolic import delta, disjoint, is_identity, set_symbols, to_imset, union
 from imsets.symbolic import semi_elementary as u
 
@@ -37,4 +38,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -5,6 +5,7 @@ On each worked example the theorem is an identity in which every vertex may be r
 
 from imsets import ADMG, decompose, standard_imset
 from imsets.lab import all_admgs
+from imsets.runtime.files import print_in_utf8
 from imsets.symbolic import alternating_sum, delta, is_identity, semi_elementary, set_symbols, union
 
 EXAMPLES = [
@@ -49,4 +50,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -1,6 +1,7 @@
 """The standard imset of the bidirected 5-cycle is structural, and loses just the five marginal independences."""
 
 from imsets import ADMG, CI, Category, certify_represents, classify, standard_imset
+from imsets.runtime.files import print_in_utf8
 
 FIVE_CYCLE = ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1")
 
@@ -24,4 +25,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -12,6 +12,7 @@ import sympy
 
 from imsets import characteristic_imset
 from imsets.lab import all_mags
+from imsets.runtime.files import print_in_utf8
 from imsets.symbolic import alternating_sum as alt
 from imsets.symbolic import delta, from_characteristic, is_identity, set_symbols, to_characteristic
 
@@ -51,4 +52,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -1,6 +1,7 @@
 """Hemmecke's imset is structural, and not combinatorial. The imset is from Hemmecke et al. (2008)."""
 
 from imsets import Imset, NotCombinatorial, certify_combinatorial, delta
+from imsets.runtime.files import print_in_utf8
 
 
 def deltas(sets: str) -> Imset:
@@ -26,4 +27,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -1,5 +1,6 @@
 """The semi-graphoid rules and the chain rule are identities between imsets, for all disjoint sets."""
 
+from imsets.runtime.files import print_in_utf8
 from imsets.symbolic import counterexample, is_identity, set_symbols, union
 from imsets.symbolic import semi_elementary as u
 
@@ -27,4 +28,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -1,6 +1,7 @@
 """The standard imset of the bidirected 6-cycle is not structural: a supermodular function pairs negatively with it."""
 
 from imsets import ADMG, Category, Imset, classify, standard_imset
+from imsets.runtime.files import print_in_utf8
 
 SIX_CYCLE = ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 6 <-> 1")
 
@@ -20,4 +21,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    print_in_utf8()
     main()

@@ -1,6 +1,7 @@
 """No command overwrites one of its inputs."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +10,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from imsets.cli import command
-from imsets.cli.outputs import output_option
+from imsets.cli import COMMANDS, command
+from imsets.cli.outputs import OutputOption, output_option
 
 MODEL = "digraph { a -> b }"
 
@@ -42,6 +43,20 @@ def test_any_name_of_the_input_is_refused(name, spelling):
         result = CliRunner().invoke(command, [name, "-o", target, source])
         assert result.exit_code == 2 and "is the input" in result.stderr
     assert Path("m.dot").read_text() == Path("hard.dot").read_text() == MODEL
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_that_writes_a_file_is_an_output_option(name):
+    for option in command.get_command(None, name).params:
+        takes_a_name = option.type.name in ("text", "path", "filename") and option.metavar != "DIR"
+        if takes_a_name and re.search(r"(?i)\b(write|save)\b", getattr(option, "help", None) or ""):
+            assert isinstance(option, OutputOption), option.name
+
+
+def test_a_read_only_file_is_kept(monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # permissions don't bind root
+    result = CliRunner().invoke(command, ["convert", "x -> y", "-o", "m.dot"])
+    assert result.exit_code == 2 and "read-only" in result.stderr and Path("m.dot").read_text() == MODEL
 
 
 def test_redirected_standard_input_is_an_input():

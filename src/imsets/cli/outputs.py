@@ -6,6 +6,7 @@ Only outputs are declared. Every other word that names a file counts as an input
 import os
 import stat
 import sys
+import unicodedata
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import IO, Any, TypeVar
 
@@ -30,9 +31,9 @@ def _identity(file: str | IO[Any] | None) -> Hashable | None:
 
 
 def _place(name: str) -> str:
-    """Return where a file would be made. The usual file systems of Windows and macOS ignore case."""
+    """Return where a file would be made. Windows and macOS ignore case, and macOS the form of accents."""
     path = os.path.realpath(name)
-    return path.casefold() if sys.platform in ("win32", "darwin") else path
+    return unicodedata.normalize("NFC", path).casefold() if sys.platform in ("win32", "darwin") else path
 
 
 def _destination(name: str) -> Hashable | None:

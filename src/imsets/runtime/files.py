@@ -1,5 +1,7 @@
 """Text files in and out."""
 
+import errno
+import io
 import os
 import secrets
 import shutil
@@ -28,6 +30,13 @@ def read_standard_input() -> str:
     return decode(sys.stdin.buffer.read() if sys.stdin else b"", "standard input")
 
 
+def print_in_utf8() -> None:
+    """Make standard output and error take any text. Windows gives a pipe or a file a code page that has no δ."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def read_text(path: PathLike) -> str:
     try:
         return decode(as_path(path).read_bytes(), str(path))
@@ -44,6 +53,8 @@ def write_file(path: PathLike, content: str | bytes) -> None:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or a device can't be replaced
             Path(path).write_bytes(data)
             return
+        if target.exists() and not os.access(target, os.W_OK):  # Windows would refuse, and others replace it
+            raise PermissionError(errno.EACCES, "it is read-only")
         try:
             with draft.open("xb") as file:
                 file.write(data)
