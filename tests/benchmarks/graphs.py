@@ -20,20 +20,20 @@ def python(*arguments):
 
 def main():
     large = random_simple_mag(2000, seed=1)
-    for name, graph, target in [
-        ("simple MAG, 200 vertices", random_simple_mag(200, seed=1), " (target: 300 ms)"),
-        ("simple MAG, 2,000 vertices", large, ""),
-        ("DAG, 200 vertices and 10,000 edges", random_dag(200, degree=100, seed=1), ""),
+    for name, graph in [
+        ("simple MAG, 200 vertices", random_simple_mag(200, seed=1)),
+        ("simple MAG, 2,000 vertices", large),
+        ("DAG, 200 vertices and 10,000 edges", random_dag(200, degree=100, seed=1)),
     ]:
         pag = graph.to_pag()
         jobs = graph.to_pag, pag.to_mag, partial(graph.is_markov_equivalent, pag.to_mag())
         to_pag, to_mag, compare = (1000 * best(job) for job in jobs)
-        print(f"{name}: PAG {to_pag:.1f} ms{target}, its MAG {to_mag:.1f} ms, equivalence {compare:.1f} ms")
+        print(f"{name}: PAG {to_pag:.1f} ms, its MAG {to_mag:.1f} ms, equivalence {compare:.1f} ms")
     for format in FORMATS:
         seconds = best(partial(parse_graph, format_graph(large, format), format))
         print(f"reading 2,000 vertices as {format}: {1000 * seconds:.0f} ms")
     ratio = python("-m", "imsets", "analyze", "1 -> 2 -> 4, 2 <-> 3 <-> 4") / python("-c", "import numpy")
-    print(f"analyze of typed text: {ratio:.2f} times importing NumPy (target: 3)")
+    print(f"analyze of typed text: {ratio:.2f} times importing NumPy")
 
 
 if __name__ == "__main__":

@@ -69,9 +69,7 @@ class Writer:
             title = self.rng.choice([[], ["subgraph"], ["Subgraph", "s"], ["subgraph", '"s"'], ["subgraph", "<t>"]])
             return self.join(*title, self.body(depth + 1, self.rng.randint(0, 2)))
         names = self.rng.sample(self.names, self.rng.choice([1, 1, 1, 2]))
-        return ", ".join(
-            self.spelling(name) + self.rng.choice(["", "", "", ":n", ":c:s"]) for name in names
-        )
+        return ", ".join(self.spelling(name) + self.rng.choice(["", "", "", ":n", ":c:s"]) for name in names)
 
     def statement(self, depth):
         kind = self.rng.choice(["edge", "edge", "edge", "chain", "node", "node", "default", "other"])

@@ -108,6 +108,11 @@ def test_the_command(tmp_path):
     assert len(parts(result.stdout, "edge")) == 3
 
 
+@needs_graphviz
+def test_a_large_picture():
+    assert len(parts(render(ADMG(range(150))), "node")) == 150
+
+
 def test_without_graphviz(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = CliRunner().invoke(command, ["draw", "a -> b", "-o", str(tmp_path / "a.svg")])

@@ -31,7 +31,9 @@ _BODY = "start: _statements" + _RULES
 _HINT = 'a graph looks like dag { a -> b <-> c }, with "a name with spaces or punctuation" in quotes'
 _KINDS: dict[str | None, type[Graph]] = {"dag": ADMG, "mag": ADMG, "pag": PAG}
 # Its two keywords, and the names that every JavaScript object has.
-_RESERVED = r"graph|node|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
+_RESERVED = (
+    r"graph|node|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
+)
 
 
 class _Reader(braces.Reader):

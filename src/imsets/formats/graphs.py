@@ -13,7 +13,7 @@ from imsets.formats import braces, dagitty, dot, graph_json, matrix, tetrad
 from imsets.formats.listing import AnyGraph, Graph, Listing
 from imsets.graphs.marked import MarkedGraph
 from imsets.graphs.matrices import CODINGS
-from imsets.graphs.notation import Mark, parse_edges, write_edges
+from imsets.graphs.notation import Edge, Mark, parse_edges, write_edges
 from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.runtime.files import PathLike, as_path, read_text, write_file
 
@@ -25,10 +25,15 @@ class _Format(NamedTuple):
     write: Callable[[AnyGraph], str]
 
 
+def _is_mixed(edges: list[Edge]) -> bool:
+    """Say whether every edge is -> or <->."""
+    return all(Mark.ARROW in edge and Mark.CIRCLE not in edge for edge in edges)
+
+
 def _read_typed(text: str) -> Listing:
     """Searches write the other formats. Among typed edges that are all -> and <->, a cycle is a slip."""
     vertices, edges = parse_edges(text)
-    return Listing(vertices, edges, kind=ADMG if all(Mark.ARROW in e and Mark.CIRCLE not in e for e in edges) else None)
+    return Listing(vertices, edges, kind=ADMG if _is_mixed(edges) else None)
 
 
 FORMATS = {
@@ -64,6 +69,7 @@ class Source:
         return self.meant
 
     def of_kind(self, kind: type[AnyGraph] | None) -> AnyGraph:
+        """Return the marks as they are if `kind` is `MarkedGraph`, and otherwise the valid graph."""
         if kind is not MarkedGraph:
             return self.graph
         shown = self.shown
@@ -105,7 +111,7 @@ def _graph_of(listing: Listing, kind: type[Graph] | None, cpdag: bool) -> Graph:
     try:
         return (kind or (PAG if circled else ADMG)).from_marked_edges(listing.vertices, listing.edges)
     except GraphError as error:
-        if circled or all(Mark.ARROW in edge for edge in listing.edges):
+        if circled or _is_mixed(listing.edges):
             raise
         advice = "if this is a CPDAG, say so with --cpdag, or in Python with a MarkedGraph's to_pag(cpdag=True)"
         raise GraphError(f"{error}; {advice}") from None
@@ -126,13 +132,12 @@ def parse_source(
     try:
         graph = _graph_of(listing, ADMG if kind is ADMG else PAG if kind is PAG else listing.kind, cpdag)
     except GraphError as error:
-        is_slip = listing.kind is ADMG and all(Mark.ARROW in e and Mark.CIRCLE not in e for e in listing.edges)
+        is_slip = listing.kind is ADMG and _is_mixed(listing.edges)
         if cpdag or (is_slip and kind is not MarkedGraph):
             raise
-        marks = listing.marks or MarkedGraph(listing.vertices, listing.edges)
         if listing.latent:
             raise GraphError(f"the latent vertices can't be projected out, because {error}") from None
-        return Source(marks, str(error))
+        return Source(listing.marks or MarkedGraph(listing.vertices, listing.edges), str(error))
     if not listing.latent:
         return Source(graph if cpdag else listing.marks or graph, graph)
     latent = tuple(vertex for vertex in listing.vertices if vertex in listing.latent)

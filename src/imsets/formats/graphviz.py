@@ -8,6 +8,7 @@ from imsets.formats.braces import braces, bracket
 from imsets.formats.dot import arrow_attributes, shown
 from imsets.formats.pictures import COLOURS, Arrow, Picture, strength
 from imsets.runtime.limits import require_items
+from imsets.runtime.workers import call_apart
 
 MAX_DRAWN = 5_000
 # The layered and the spring layouts route edges around nodes, which takes minutes on larger graphs.
@@ -15,6 +16,8 @@ _MAX_LAYERED_EDGES = 200
 _MAX_SPRING_PARTS = 100
 # A few bidirected edges look best inside a layer. Many would be bundled into one stroke.
 _MAX_LEVEL_EDGES = 6
+# A larger layout can take seconds, so it runs under a worker, whose guard ends it if we are killed.
+_MAX_QUICK_PARTS = 100
 
 
 def _layout(picture: Picture) -> dict[str, object]:
@@ -92,8 +95,13 @@ def run(picture: Picture, *options: str, marks: bool = True) -> bytes:
             "'brew install graphviz' or 'conda install graphviz', or from https://graphviz.org/download/. "
             "The format dot works without it."
         )
+    text = source(picture, marks).encode()
+
+    def lay_out() -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run([program, *options], input=text, capture_output=True)
+
     try:
-        done = subprocess.run([program, *options], input=source(picture, marks).encode(), capture_output=True)
+        done = lay_out() if size <= _MAX_QUICK_PARTS else call_apart(lay_out)
     except OSError as error:
         raise ImsetsError(f"can't run Graphviz's {program}: {error.strerror}") from None
     if done.returncode or not done.stdout:

@@ -5,6 +5,7 @@ Where Tetrad would lose an edge or gain a vertex without a word, this reads the 
 
 import re
 from collections.abc import Set
+from itertools import islice
 
 from imsets.algebra.grammar import error_at
 from imsets.algebra.labels import Vertex, label_from_text, spell
@@ -18,6 +19,7 @@ _HINT = "Tetrad's format has 'Graph Nodes:', a line of names, 'Graph Edges:' and
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _WORD = re.compile(r"\S+")
+_MAX_NAME_WORDS = 50
 _SIGN = r"[-<o]-[->o]|\.\.\."  # dots are for a pair that only some bootstrap samples joined
 _EDGE = re.compile(rf"\s*(?:[0-9]+\.(?![0-9])\s*(?=\S)(?!(?:{_SIGN})\s+\S+\s*$))?(\S.*?)\s+({_SIGN})\s+(?=\S)")
 _MARKS = {"-": Mark.TAIL, "<": Mark.ARROW, ">": Mark.ARROW, "o": Mark.CIRCLE}
@@ -33,7 +35,7 @@ def _bare(name: str) -> Vertex:
 def _edge(text: str, found: re.Match[str], vertices: Set[Vertex]) -> Edge | None:
     """Read the line that `found` starts. After the second name come tags and bootstrap shares, which say no more."""
     # causal-learn prints names with spaces too, so take the most words that make a name.
-    stops = [word.end() for word in _WORD.finditer(text, found.end(), found.endpos)][:20]
+    stops = [word.end() for word in islice(_WORD.finditer(text, found.end(), found.endpos), _MAX_NAME_WORDS)]
     stop = next((stop for stop in reversed(stops) if _bare(text[found.end() : stop]) in vertices), stops[0])
     a, b = _bare(found[1]), _bare(text[found.end() : stop])
     for vertex, position in ((a, found.start(1)), (b, found.end())):
@@ -53,10 +55,11 @@ def _edges(text: str, start: int, vertices: Set[Vertex]) -> list[Edge]:
         if found := _EDGE.match(text, *line.span()):
             edges[_edge(text, found, vertices)] = None
         elif content := line[0].strip():
-            damaged = re.match(r"\s*[0-9]+\.\s+\S+\s*", line[0])
-            if damaged or not (after_blank or content.endswith(":")):
-                raise error_at(text, line.start() + (damaged.end() if damaged else 0), f"this is no edge; {_HINT}")
-            break
+            numbered = re.match(r"\s*[0-9]+\.\s+\S+\s*", line[0])
+            is_edgelike = re.search(r"->|<-|o-o|\w\s*--+\s*\w", content) or _bare(content.split()[0]) in vertices
+            if not numbered and (content.endswith(":") or (after_blank and not is_edgelike)):
+                break
+            raise error_at(text, line.start() + (numbered.end() if numbered else 0), f"this is no edge; {_HINT}")
         after_blank = line[0].isspace()
     # Later sections list triples and paths of the graph, so an edge there that it lacks has been cut off.
     for line in lines:
