@@ -5,12 +5,13 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from imsets import ADMG
+from imsets import ADMG, CI
 from imsets.cli import command
 
 SOURCE = """
-import functools, threading
+import ctypes, functools, os, threading
 from hypothesis import assume
+from imsets import CI, random_mag
 from neighbour_of_conjectures import MOST
 
 print("loading")
@@ -36,6 +37,21 @@ def never(g):
 
 def broken(g):
     return g.nothing
+
+def _exits(g):
+    return g.is_simple() or os._exit(0)
+
+def _crashes(g):
+    return g.is_simple() or ctypes.string_at(0)
+
+def _endless(g):
+    return g.is_simple() or sum(range(10**13))
+
+def _marginal(g, t: CI):
+    return not t.given
+
+def _sparse(n, random):
+    return random_mag(n, degree=1, seed=random)
 
 if __name__ == "__main__":
     raise SystemExit("this part is not run")
@@ -71,6 +87,28 @@ def test_a_time_limit_is_no_answer(run):
     assert run("mine.py:acyclic", "--time-limit", "0").exit_code == 3
 
 
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["mine.py:_exits", "--jobs", "1"], 2, "its process exited with status 0"),
+        (["mine.py:_crashes", "--jobs", "2"], 2, "its process crashed with signal 11"),
+        (["mine.py:_endless", "--jobs", "1", "--time-limit", "4"], 3, "the time limit stopped the conjecture"),
+    ],
+)
+def test_a_conjecture_that_ends_its_process_or_never_returns(run, arguments, status, words):
+    result = run(*arguments)
+    assert result.exit_code == status
+    assert result.stdout.splitlines()[1] == "  1 <-> 2, 1 <-> 3"
+    assert words in result.stdout
+
+
+def test_statements_from_a_generator_as_json(run):
+    report = json.loads(run("mine.py:_marginal", "--generator", "mine.py:_sparse", "--json").stdout)
+    graph, statement = report["counterexample"]
+    assert (ADMG(**graph), CI(**statement).vertices) == (ADMG([1, 2, 3]), {1, 2, 3})
+    assert report["drawn"] == "graphs from _sparse"
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_json_is_all_that_reaches_standard_output(run, jobs):
     report = json.loads(run("mine.py:small_heads", "--json", "--jobs", jobs).stdout)
@@ -101,6 +139,7 @@ def test_any_file_that_python_runs(run, tmp_path, content):
         (b"\nimport not_a_module_at_all", "line 2: ModuleNotFoundError"),
         (b"raise SystemExit(0)", "line 1: SystemExit"),
         ("f = bool".encode("utf-16"), "can't load"),
+        (b"import os; os._exit(0)", "can't load f: its process exited with status 0"),
         (b"f = 3", "no function called 'f'"),
         (b"def f(): pass", "a conjecture takes"),
     ],

@@ -1,4 +1,6 @@
 import itertools
+import math
+import os
 import pickle
 import sys
 import time
@@ -183,7 +185,8 @@ def test_iterables():
     graphs = [ADMG.parse(text) for text in ("a <-> b <-> c <-> d", "x -> y", "p <-> q <-> r")]
     assert check(ADMG.is_simple, over=graphs).counterexample == graphs[2]
     report = check(ADMG.is_simple, over=iter(graphs))
-    assert (report.counterexample, report.smallest) == (graphs[0], False)
+    assert (report.unshrunk, report.smallest) == ((graphs[0],), False)
+    assert report.counterexample == ADMG.parse("b <-> c <-> d")
     assert check(ADMG.is_simple, over=graphs, max_vertices=2).exhaustive
     assert check(lambda g, order: True, over=graphs).tested == 24 + 1 + 6
     assert check(lambda g, h: g.vertices == h.vertices, over=[graphs[1], ADMG.parse("u <-> v")]).tested == 6
@@ -236,6 +239,18 @@ def test_progress_goes_to_standard_error(capsys):
         ({"conjecture": True}, "is a function"),
         ({"conjecture": lambda: True}, "takes"),
         ({"conjecture": lambda a, b, c: True}, "takes"),
+        ({"takes": ("graph", "statement")}, "expected a function of"),
+        ({"takes": ("graph", "sentence")}, "lists some of"),
+        ({"takes": "statement"}, "must start with"),
+        ({"degree": -1}, "degree must be"),
+        ({"directed": "half"}, "directed must be"),
+        ({"over": "dags", "directed": 0.5}, "DAGs have directed=1"),
+        ({"over": [], "degree": 2}, "need the name of a family"),
+        ({"generator": iter([])}, "a generator is a function"),
+        ({"generator": lambda n, source: None}, "must return an ADMG on 1"),
+        ({"generator": lambda: None}, "raised TypeError"),
+        ({"generator": lambda n, source: ADMG.parse("1 <-> 2"), "over": "dags", "min_vertices": 2}, "not among DAGs"),
+        ({"collect": 0}, "collect"),
         ({"over": "trees"}, "no family called 'trees'"),
         ({"over": strategies.mags}, "call it first"),
         ({"max_vertices": 0}, "at least 1"),
@@ -318,6 +333,41 @@ def test_rejected_values_heed_the_time_limit_and_name_the_bounds():
     assert report.outcome is Outcome.UNTESTED
     assert "min_vertices=1 and max_vertices=3" in str(report)
     assert len(drawn) < 3000
+
+
+def test_a_search_can_go_on_and_collect():
+    failing = [g for n in range(1, 5) for g in all_mags(n) if not g.is_simple()]
+    report = check(ADMG.is_simple, max_vertices=4, collect=math.inf)
+    assert (report.counterexamples, report.failures, report.smallest) == (tuple(failing), 40, True)
+    assert (report.tested, report.coverage[-1].extent) == (160, Extent.EXHAUSTED)
+    assert "In all, 40 cases failed" in str(report)
+    assert check(ADMG.is_simple, collect=3).counterexamples == tuple(failing[:3])
+    report = check(lambda g: len(g.bidirected) != 1, degree=2, directed=0.8, min_vertices=5, collect=4)
+    assert (report.failures, len(report.counterexamples)) == (4, 1)  # they shrink to one graph, up to its labels
+
+
+def test_a_fault_while_collecting_keeps_the_counterexamples():
+    report = check(lambda g: g.is_dag() and 1 / (3 - len(g.vertices)) > 0, collect=9)
+    assert (report.outcome, report.counterexamples) == (Outcome.REFUTED, (ADMG.parse("1 <-> 2"),))
+    assert "ZeroDivisionError" in str(report)
+
+
+def test_a_crash_is_reported_alike_on_any_number_of_cores():
+    def crashing(g):
+        assume(g.bidirected)
+        return len(g.bidirected) < 4 or os._exit(0)
+
+    report = check(crashing, isolated=True)
+    first = next(g for g in all_mags(4) if len(g.bidirected) == 4)
+    assert (report.outcome, report.arguments, report.counterexample) == (Outcome.CRASHED, (first,), None)
+    assert report.coverage[-1].tried == list(all_mags(4)).index(first) + 1
+    assert check(crashing, jobs=2) == report
+
+
+def test_a_notebook_draws_the_counterexample_and_keeps_labels_as_text():
+    html = check(ADMG.is_dag, over=[ADMG(bidirected=[("<b>", "y")])])._repr_html_()
+    assert "<svg" in html
+    assert "&lt;b&gt;&quot; &lt;-&gt; y" in html
 
 
 def test_a_counterexample_names_its_parameters():

@@ -72,7 +72,7 @@ def classes_on(skeleton: int, n: int) -> list[orientations.Ranked]:
     return compiled.classes(skeleton, n, *tables)
 
 
-def bidirected_graph_on(skeleton: int, n: int) -> Iterator[ADMG]:
+def bidirected_on(skeleton: int, n: int) -> Iterator[ADMG]:
     yield graph_of(skeleton, 0, n)
 
 
@@ -106,7 +106,7 @@ def all_bidirected_graphs(n: int) -> Iterator[ADMG]:
     >>> print(*all_bidirected_graphs(3), sep="; ")
     1, 2, 3; 3, 1 <-> 2; 1 <-> 2, 1 <-> 3; 1 <-> 2, 1 <-> 3, 2 <-> 3
     """
-    return every(bidirected_graph_on, n)
+    return every(bidirected_on, n)
 
 
 def all_dags(n: int) -> Iterator[ADMG]:

@@ -93,8 +93,8 @@ def progress_bar(shown: bool, name: str, **options: Any) -> Any:
     from tqdm import tqdm
 
     # Written to a log, a bar that is redrawn five times a second would bury all else.
-    pause = 0.2 if wants_progress(None) else 10
-    return tqdm(desc=name, unit="", disable=not shown, delay=1, mininterval=pause, miniters=1, **options)
+    options.setdefault("mininterval", 0.2 if wants_progress(None) else 10)
+    return tqdm(desc=name, unit="", disable=not shown, delay=1, miniters=1, **options)
 
 
 def run_shards(

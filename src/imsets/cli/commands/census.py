@@ -6,6 +6,7 @@ import attrs
 import click
 
 from imsets.cli.common import Status, json_option, print_json
+from imsets.cli.lab_options import pool_options
 
 if TYPE_CHECKING:
     from imsets.lab.census import Census
@@ -33,8 +34,7 @@ if TYPE_CHECKING:
     help="Put K random classes of each category through the independent checker.",
 )
 @click.option("--seed", type=int, default=0, help="Fixes those classes. [default: 0]")
-@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="J", help="Use J processes. [default: every core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Run the shards on the Dask cluster with this scheduler.")
+@pool_options
 @json_option
 def census(
     n: int,

@@ -1,13 +1,21 @@
 """What a check found, and what it covered."""
 
+import textwrap
 from enum import Enum
 from typing import Any
 
 import attrs
 
-from imsets.algebra.labels import printable, spell
-from imsets.graphs.values import ADMG
+from imsets.algebra.labels import printable, spell, spell_set
+from imsets.algebra.statement import CI
+from imsets.formats.drawing import notebook_svg
+from imsets.graphs.values import ADMG, PAG
+from imsets.lab.conjectures.cases import size_of
 from imsets.lab.conjectures.trial import Case, Outcome
+from imsets.lab.display import notebook_html
+from imsets.runtime.text import counted
+
+_MOST_SHOWN = 9
 
 
 class Extent(Enum):
@@ -42,21 +50,21 @@ class Coverage:
 def _describe(groups: list[Coverage]) -> str:
     """Write one line for some groups of one extent."""
     first, last, tried = groups[0], groups[-1], sum(group.tried for group in groups)
-    cases = _count(tried, "case", "cases")
+    cases = counted(tried, "case")
     text = {
         Extent.EXHAUSTED: f"all {cases}" if tried > 1 else cases,
         Extent.PARTIAL: f"only the first {cases}",
-        Extent.SAMPLED: f"only {_count(tried, 'random case', 'random cases')}",
+        Extent.SAMPLED: f"only {counted(tried, 'random case')}",
     }[first.extent]
     if first.edges is not None:
-        text += f", including all with up to {_count(first.edges, 'edge', 'edges')}"
+        text += f", including all with up to {counted(first.edges, 'edge')}"
     if skipped := sum(group.skipped for group in groups):
         text += f"; {skipped:,} did not meet the precondition"
     if undecided := sum(group.undecided for group in groups):
         text += f"; {undecided:,} undecided"
     if last.vertices is None:
         return text
-    return f"{f'{first.vertices} to ' * (first is not last)}{_count(last.vertices, 'vertex', 'vertices')}: {text}"
+    return f"{f'{first.vertices} to ' * (first is not last)}{counted(last.vertices, 'vertex', 'vertices')}: {text}"
 
 
 @attrs.frozen
@@ -83,13 +91,27 @@ class Report:
     """How many cases passed by returning None, so that only assertions were tested on them."""
     parameters: tuple[str, ...] = ()
     """The names of the conjecture's positional parameters."""
+    drawn: str = ""
+    """How the random graphs were made, in words."""
+    failures: int = 0
+    """How many of the cases tried refuted the conjecture."""
+    collected: tuple[Case, ...] = ()
+    """Those cases once shrunk, without repeats, and smallest first."""
+    unshrunk: Case | None = None
+    """`arguments` as they were found, before shrinking."""
+    notes: tuple[str, ...] = ()
 
     @property
     def counterexample(self) -> Any:
         """The graph that refutes the conjecture, a tuple if it takes more arguments, or None."""
         if self.outcome is not Outcome.REFUTED or self.arguments is None:
             return None
-        return self.arguments[0] if len(self.arguments) == 1 else self.arguments
+        return _unwrapped(self.arguments)
+
+    @property
+    def counterexamples(self) -> tuple[Any, ...]:
+        """All that were collected, smallest first."""
+        return tuple(map(_unwrapped, self.collected))
 
     @property
     def tested(self) -> int:
@@ -101,12 +123,14 @@ class Report:
 
     def _headline(self) -> str:
         if self.outcome is Outcome.HELD:
-            return f"no counterexample in {_count(self.tested, 'case', 'cases')}."
+            return f"no counterexample in {counted(self.tested, 'case')}."
         if self.outcome is Outcome.UNTESTED:
             cause = "its precondition never held" if self.coverage else f"there was no case to try among {self.over}"
             return f"untested: {cause}."
         if self.outcome is Outcome.RAISED:
             return "raised an exception on"
+        if self.outcome is Outcome.CRASHED:
+            return "crashed on"
         if self.outcome is Outcome.REFUTED:
             return "false. A smallest counterexample is" if self.smallest else "false. A counterexample is"
         cause = "the time limit ran out" if self.timed_out else "some cases had no answer"
@@ -114,37 +138,59 @@ class Report:
             " The first open case is" * bool(self.arguments)
         )
 
-    def _case(self) -> list[str]:
-        case = self.arguments or ()
-        if not 2 <= len(case) <= len(self.parameters):
-            return [*map(_show, case)]
-        lines = [f"{name} = {_show(value)}" for name, value in zip(self.parameters, case, strict=False)]
-        if len(case) == 2 and isinstance(case[1], ADMG):
-            lines += [f"({self.parameters[1]} was taken as a second graph; for a topological order, call it `order`)"]
-        return lines
-
-    def __str__(self) -> str:
-        details = [*self._case(), *self.traceback.splitlines(), *self.error.splitlines()]
-        lines = [f"{self.name}: {self._headline()}", *("  " + line for line in details)]
+    def _details(self) -> list[str]:
+        """Return the lines that follow the headline."""
+        case = show_case(self.arguments or (), self.parameters)
+        about = [*case, *(f"({note})" for note in self.notes), *self.traceback.splitlines(), *self.error.splitlines()]
+        lines = ["  " + line for line in about]
+        if self.unshrunk and self.arguments and (size := size_of(self.unshrunk)) != size_of(self.arguments):
+            had = f"{counted(size.vertices, 'vertex', 'vertices')} and {counted(size.edges, 'edge')}"
+            lines += [f"It was shrunk from a case with {had}."]
+        if self.failures > 1:
+            merged = f", and shrank to {len(self.collected):,}" * (len(self.collected) < self.failures)
+            others = self.collected[1:]
+            lines += [f"In all, {self.failures:,} cases failed{merged}.{' The others are' * bool(others)}"]
+            lines += ["  " + "; ".join(show_case(other, self.parameters)) for other in others[:_MOST_SHOWN]]
+            lines += [f"  and {len(others) - _MOST_SHOWN:,} more"] * (len(others) > _MOST_SHOWN)
         if self.returned_none and self.outcome in (Outcome.HELD, Outcome.UNDECIDED):
-            cases = "every case" if self.returned_none == self.tested else _count(self.returned_none, "case", "cases")
+            cases = "every case" if self.returned_none == self.tested else counted(self.returned_none, "case")
             lines += [f"It returned None on {cases}, so only its assertions were tested there."]
         if self.coverage:
             sampled = [group for group in self.coverage if group.extent is Extent.SAMPLED]
             lines += [f"Tried {self.over}{f', with seed {self.seed}' * bool(sampled)}:"]
             lines += [f"  {group}" for group in self.coverage if group not in sampled]
             lines += [f"  {_describe(sampled)}"] if sampled else []
-        return "\n".join(map(printable, lines))
+        lines += textwrap.wrap(f"Drawn: {self.drawn}.", 100, subsequent_indent="  ") if self.drawn else []
+        return [*map(printable, lines)]
+
+    def __str__(self) -> str:
+        return "\n".join([printable(f"{self.name}: {self._headline()}"), *self._details()])
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
+    def _repr_html_(self) -> str:
+        """Draw the case's graphs, with the vertices that a statement gives, or that a set holds, standing out."""
+        case = self.arguments or ()
+        sets = (part.given if isinstance(part, CI) else part for part in case if isinstance(part, CI | frozenset))
+        marked = next(sets, frozenset())
+        graphs = [part for part in case if isinstance(part, ADMG | PAG)]
+        pictures = [notebook_svg(graph, highlight=marked & {*graph.vertices}) or "" for graph in graphs]
+        return notebook_html(f"{self.name}: {self._headline()}", pictures, self._details())
 
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
+
+def _unwrapped(case: Case) -> Any:
+    return case[0] if len(case) == 1 else case
+
+
+def show_case(case: Case, names: tuple[str, ...]) -> list[str]:
+    """Return a line for each argument, with its name if there are several."""
+    if not 2 <= len(case) <= len(names):
+        return [*map(_show, case)]
+    return [f"{name} = {_show(value)}" for name, value in zip(names, case, strict=False)]
 
 
 def _show(argument: object) -> str:
-    if isinstance(argument, tuple) and argument and all(isinstance(part, int | str) for part in argument):
-        return f"({', '.join(map(spell, argument))})"
+    if isinstance(argument, tuple | frozenset) and all(isinstance(part, int | str) for part in argument):
+        return f"({', '.join(map(spell, argument))})" if isinstance(argument, tuple) else spell_set(argument)
     return repr(argument) if isinstance(argument, ADMG) and not argument.vertices else str(argument)

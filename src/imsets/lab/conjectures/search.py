@@ -1,230 +1,239 @@
-"""`check`: run a conjecture on cases in order, until one fails."""
+"""The search for counterexamples: cases go to the pool in batches, and their findings are read in order."""
 
-import math
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any
+from typing import NamedTuple
 
 import attrs
 
-from imsets.algebra.imset import as_integer
-from imsets.errors import InputError
-from imsets.graphs.sampling import as_count
-from imsets.lab.conjectures.report import Coverage, Report
-from imsets.lab.conjectures.sources import Bounds, Group, Source, source_of
-from imsets.lab.conjectures.trial import Case, Claim, Outcome, Result, Takes, Trial, parameter_names, what_it_takes
-from imsets.runtime.limits import Deadline
-from imsets.runtime.pool import count_jobs, run_tasks
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
-
-BUDGET = 300_000  # enough for every ADMG on five vertices, or every MAG on six
-QUICK_BUDGET = 20_000
-SAMPLES = 1000
+from imsets.graphs.values import ADMG
+from imsets.lab.conjectures.cases import Size, size_of
+from imsets.lab.conjectures.report import Coverage, Report, show_case
+from imsets.lab.conjectures.supplies import Group, Supply
+from imsets.lab.conjectures.trial import Case, Finding, Outcome, Trial
+from imsets.lab.shards import progress_bar
+from imsets.runtime.pool import Pool
+from imsets.runtime.text import counted
+from imsets.runtime.workers import OutOfTimeError, WorkerDiedError, WorkerStoppedError, has_passed
 
 _BATCH_SECONDS = 0.05
 _LARGEST_BATCH = 1024
 _LARGEST_BATCH_HERE = 32  # graphs that are kept for longer cost the garbage collector more than they cost to make
-# Other processes repay their start after this long, and the sending of a case if it takes this long.
+# More processes repay their start after this long, and the sending of a case if it takes this long.
 _START_SECONDS, _SEND_SECONDS = 0.3, 50e-6
 
-
-def check(
-    conjecture: Claim,
-    over: "str | Iterable[Any] | SearchStrategy[Any]" = "mags",
-    *,
-    min_vertices: int = 1,
-    max_vertices: int | None = None,
-    assuming: Claim | None = None,
-    budget: int | None = None,
-    samples: int = SAMPLES,
-    seed: int = 0,
-    time_limit: float | None = None,
-    jobs: int | None = 1,
-    scheduler: str | None = None,
-    progress: bool | None = None,
-) -> Report:
-    """Try a conjecture on every graph of a family from the smallest up, and then on random larger ones.
-
-    >>> print(check(lambda g: g.is_simple(), over="mags", max_vertices=5).counterexample)
-    1 <-> 2, 1 <-> 3
-    >>> check(lambda g: g.is_simple(), over="dags", max_vertices=5).exhaustive
-    True
-
-    Args:
-        conjecture: A function of `(graph)`, `(graph, order)` or `(graph, other)` that returns True or False, or
-            uses `assert`. It must not depend on the labels. `hypothesis.assume` in it states a precondition.
-        over: "admgs", "mags", "simple_mags", "dags", "bidirected_graphs" or "classes", or any iterable or strategy.
-        min_vertices: The fewest vertices to try.
-        max_vertices: The most vertices to try. For a family the default is 8.
-        assuming: A precondition, on the first graph or on all the arguments.
-        budget: The most cases to try in order: by default 300,000, or 20,000 for a family with no `max_vertices`.
-        samples: The number of random cases to try on the sizes that the budget leaves open.
-        seed: Fixes the random cases. The report is the same for any `jobs` or `scheduler`.
-        time_limit: Seconds after which to stop, as undecided. A call of the conjecture is never interrupted.
-        jobs: The number of processes. None uses every core, once the conjecture has proved slow enough to gain.
-        scheduler: The address of a Dask scheduler, whose workers are then used instead.
-        progress: Whether to show progress on standard error. The default is to do so on a terminal or in a notebook.
-    """
-    takes = what_it_takes(conjecture)
-    trial = Trial(conjecture, assuming, _assumes_of_all(assuming, takes))
-    least = as_count(min_vertices, "min_vertices")
-    most = None if max_vertices is None else as_count(max_vertices, "max_vertices")
-    if most is not None and most < least:
-        raise InputError(f"max_vertices must be at least {least}, not {most}")
-    if budget is None:
-        budget = QUICK_BUDGET if most is None and isinstance(over, str) else BUDGET
-    budget = sys.maxsize if budget == math.inf else min(as_count(budget, "budget"), sys.maxsize)
-    deadline = Deadline(time_limit)
-    bounds = Bounds(least, most, budget, as_count(samples, "samples"), as_integer(seed, "the seed"), deadline)
-    count_jobs(jobs)
-    name = getattr(conjecture, "__name__", "<lambda>").replace("<lambda>", "conjecture")
-    return _Search(name, trial, source_of(over, takes, bounds)).run(jobs, scheduler, progress)
+_NOT_TRIED = Finding(Outcome.UNDECIDED, "the time limit stopped the conjecture on this case")
 
 
-def _assumes_of_all(assuming: Claim | None, takes: Takes) -> bool:
-    if assuming is None or what_it_takes(assuming) is Takes.GRAPH:
-        return False
-    if takes is Takes.GRAPH:
-        raise InputError("`assuming` takes more arguments than the conjecture does")
-    return True
+class Tried(NamedTuple):
+    group: Group
+    case: Case
+    finding: Finding
 
 
 @attrs.define
-class _Search:
+class Search:
     name: str
     trial: Trial
-    source: Source
-    batch_size: int = 1
-    tried: int = 0
-    seconds: float = 0
-    returned_none: int = 0
+    supply: Supply
+    pool: Pool
+    cores: int
+    """The pool grows to this many processes if the conjecture proves slow."""
+    _batch_size: int = 1
+    _seconds: float = 0
+    _tried: int = 0
+    _returned_none: int = 0
+    _tallies: dict[Group, Counter[Outcome]] = attrs.Factory(lambda: defaultdict(Counter))
+    _refuting: list[Tried] = attrs.Factory(list)
+    _first_open: Tried | None = None
+    _fault: Tried | None = None
+    _stop: tuple[Group, Case] | None = None
+    """The case at which the search ended early."""
+    _timed_out: bool = False
 
-    def run(self, jobs: int | None, scheduler: str | None, progress: bool | None) -> Report:
-        tallies: dict[Group, Counter[Outcome]] = defaultdict(Counter)
-        undecided: tuple[Case, Result] | None = None
-        with closing(self._results(jobs, scheduler)) as results, _Progress(self.name, progress) as bar:
-            for group, case, result in results:
-                if self._is_late():
-                    if not result.failed:
-                        return self._report(Outcome.UNDECIDED, tallies, (group, case), undecided, timed_out=True)
-                elif not self.tried % self.batch_size or group not in tallies:
-                    bar.show(group, self.tried)
-                self.tried += 1
-                self.returned_none += result.returned_none
-                tallies[group][result.outcome] += 1
-                if result.failed:
-                    least, result, smallest = self._minimise(group, case, result)
-                    found = self._report(result.outcome, tallies, (group, case), (least, result))
-                    return attrs.evolve(found, smallest=smallest and not undecided)
-                if result.outcome is Outcome.UNDECIDED:
-                    undecided = undecided or (case, result)
-        if self.source.timed_out:
-            return self._report(Outcome.UNDECIDED, tallies, None, undecided, timed_out=True)
-        held = any(tally[Outcome.HELD] for tally in tallies.values())
-        outcome = Outcome.UNDECIDED if undecided else Outcome.HELD if held else Outcome.UNTESTED
-        return self._report(outcome, tallies, None, undecided)
+    def run(self, progress: bool) -> Report:
+        bar = progress_bar(progress, self.name, leave=False, mininterval=0.2)
+        with closing(self._findings()) as findings, bar:
+            for tried in findings:
+                if not self._tried % self._batch_size or tried.group not in self._tallies:
+                    bar.set_description(f"{self.name}, {_stage(tried.group)}", refresh=False)
+                    bar.update(self._tried - bar.n)
+                if not self._record(tried):
+                    self._stop = tried[:2]
+                    break
+        return self._report()
+
+    def _record(self, tried: Tried) -> bool:
+        """Count a case, and say whether to go on."""
+        finding, outcome = tried.finding, tried.finding.outcome
+        failed = outcome is not Outcome.HELD and (outcome is Outcome.REFUTED or finding.is_fault)
+        if finding is _NOT_TRIED or (not failed and self.pool.is_here and self._is_late()):
+            self._timed_out = True
+            return False
+        self._tried += 1
+        self._returned_none += finding.returned_none
+        self._tallies[tried.group][outcome] += 1
+        if outcome is Outcome.UNDECIDED and not self._refuting:
+            self._first_open = self._first_open or tried
+        elif outcome is Outcome.REFUTED:
+            self._refuting.append(tried)
+            return len(self._refuting) < self.trial.wanted
+        elif failed:
+            self._fault = tried
+        return not failed
 
     def _is_late(self) -> bool:
-        return self.source.bounds.is_late()
+        return has_passed(self.supply.bounds.deadline)
 
-    def _results(self, jobs: int | None, scheduler: str | None) -> Generator[tuple[Group, Case, Result], None, None]:
-        """Yield the results in the order of the cases, however the workers finish, so that runs repeat."""
-        cases = self.source.cases()
-        batches: dict[int, list[tuple[Group, Case]]] = {}  # by number, until their results have been yielded
-        finished: dict[int, list[Result]] = {}
+    def _findings(self) -> Generator[Tried, None, None]:
+        """Yield the findings in the order of the cases, however the workers finish, so that runs repeat."""
+        cases, trial = self.supply.cases(), self.trial
+        batches: dict[int, list[tuple[Group, Case]]] = {}  # by number, until their findings have been yielded
+        answers: dict[int, tuple[list[Finding], float] | WorkerStoppedError] = {}
         numbers, due = count(), 0
 
         def tasks() -> Iterator[tuple[int, list[Case]]]:
-            while batch := list(islice(cases, self.batch_size)):
+            while batch := list(islice(cases, self._batch_size)):
                 batches[number := next(numbers)] = batch
                 yield number, [case for _, case in batch]
 
-        trial, waiting = self.trial, tasks()
-        stages = [(waiting, None if scheduler else jobs)]
-        if jobs is None and scheduler is None:
-            stages.insert(0, (self._while_quick(waiting), 1))
-        for stage, processes in stages:
-            largest = _LARGEST_BATCH_HERE if processes == 1 else _LARGEST_BATCH
-            with closing(run_tasks(lambda task: trial(task[1]), stage, jobs=processes, scheduler=scheduler)) as run:
-                for (number, _), (results, seconds) in run:
-                    finished[number] = results
-                    self.seconds += seconds
-                    fitting = int(_BATCH_SECONDS * len(results) / (seconds + 1e-9))
-                    self.batch_size = max(1, min(fitting, 2 * self.batch_size, largest))
-                    while due in finished:
-                        for (group, case), result in zip(batches.pop(due), finished.pop(due), strict=False):
-                            yield group, case, result
-                        due += 1
+        with closing(self.pool.map(lambda task: trial(task[1]), tasks())) as finished:
+            for (number, _), answer in finished:
+                answers[number] = answer
+                while due in answers:
+                    batch, answer = batches.pop(due), answers.pop(due)
+                    due += 1
+                    if isinstance(answer, WorkerStoppedError):
+                        finished.close()
+                        yield from self._up_to(answer, batch)
+                        return
+                    self._adapt(len(answer[0]), answer[1])
+                    for (group, case), finding in zip(batch, answer[0], strict=False):
+                        yield Tried(group, case, finding)
+        if following := next(cases, None):  # the pool stopped at the deadline, with all its batches done
+            yield Tried(*following, _NOT_TRIED)
 
-    def _while_quick(self, tasks: Iterator[Any]) -> Iterator[Any]:
-        while self.seconds < _START_SECONDS + _SEND_SECONDS * self.tried and (task := next(tasks, None)):
-            yield task
+    def _adapt(self, cases: int, seconds: float) -> None:
+        """Fit the size of a batch, and the number of processes, to the time that the conjecture takes."""
+        self._seconds += seconds
+        if self._seconds >= _START_SECONDS + _SEND_SECONDS * self._tried:
+            self.pool.count = self.cores
+        largest = _LARGEST_BATCH_HERE if self.pool.is_here else _LARGEST_BATCH
+        self._batch_size = max(1, min(int(_BATCH_SECONDS * cases / (seconds + 1e-9)), 2 * self._batch_size, largest))
 
-    def _minimise(self, group: Group, case: Case, result: Result) -> tuple[Case, Result, bool]:
-        results = [result]
+    def _up_to(self, stop: WorkerStoppedError, batch: list[tuple[Group, Case]]) -> Iterator[Tried]:
+        """Yield what is known of a batch whose process ended. Its steps say on which case that was."""
+        if isinstance(stop, WorkerDiedError):
+            if not stop.steps:
+                raise stop
+            *earlier, last = batch[: stop.steps]
+            for group, case in earlier:  # their findings were lost with the process
+                yield Tried(group, case, self._finding(case))
+            yield Tried(*last, _crash(stop))
+        else:
+            if stop.steps and not self._first_open:
+                self._first_open = Tried(*batch[stop.steps - 1], _NOT_TRIED)
+            yield Tried(*batch[0], _NOT_TRIED)
+
+    def _finding(self, case: Case) -> Finding:
+        try:
+            return self.pool.call(self.trial, [case])[0][0]
+        except WorkerDiedError as death:
+            return _crash(death)
+        except OutOfTimeError:
+            return _NOT_TRIED
+
+    def _minimise(self, tried: Tried) -> tuple[Tried, bool]:
+        """Return the smallest case that can be found with the same outcome, and whether all smaller ones were tried."""
+        findings = [tried.finding]
 
         def fails(candidate: Case) -> bool:
-            if self._is_late() or (found := self.trial.result(candidate)).outcome is not result.outcome:
+            if self._is_late() or (finding := self._finding(candidate)).outcome is not tried.finding.outcome:
                 return False
-            results.append(found)
+            findings.append(finding)
             return True
 
-        case, smallest = self.source.minimise(group, case, fails)
-        return case, results[-1], smallest
+        if tried.finding.outcome is Outcome.CRASHED:  # each attempt would cost a process
+            return tried, False
+        case, smallest = self.supply.minimise(tried.group, tried.case, fails)
+        return Tried(tried.group, case, findings[-1]), smallest
 
-    def _report(
-        self,
-        outcome: Outcome,
-        tallies: dict[Group, Counter[Outcome]],
-        stop: tuple[Group, Case] | None,
-        culprit: tuple[Case, Result] | None,
-        timed_out: bool = False,
-    ) -> Report:
-        coverage = []
-        for group, tally in sorted(tallies.items()):
-            extent, edges = self.source.extent(group, stop)
-            counts = tally.total(), tally[Outcome.UNTESTED], tally[Outcome.UNDECIDED]
-            coverage.append(Coverage(extent, group.vertices, *counts, edges))
-        case, result = culprit or (None, Result(outcome))
+    def _report(self) -> Report:
+        timed_out = self._timed_out or self.supply.timed_out
+        failures = self._refuting or ([self._fault] if self._fault else [])
+        least = [self._minimise(tried) for tried in failures]
+        best = min(range(len(least)), key=lambda place: size_of(least[place][0].case), default=0)
+        shown, smallest = least[best] if least else (self._first_open, False)
+        if shown and least:
+            outcome = shown.finding.outcome
+        elif timed_out or self._first_open:
+            outcome = Outcome.UNDECIDED
+        else:
+            outcome = Outcome.HELD if any(tally[Outcome.HELD] for tally in self._tallies.values()) else Outcome.UNTESTED
+        coverage = tuple(self._coverage())
         return Report(
             self.name,
-            self.source.describe() + ("" if coverage else self.source.describe_bounds()),
+            self.supply.describe() + ("" if coverage else self.supply.describe_bounds()),
             outcome,
-            tuple(coverage),
-            self.source.bounds.seed,
-            exhaustive=outcome in (Outcome.HELD, Outcome.UNTESTED) and self.source.is_whole(),
-            arguments=case,
-            error=result.error,
-            traceback=result.traceback,
+            coverage,
+            self.supply.bounds.seed,
+            exhaustive=outcome in (Outcome.HELD, Outcome.UNTESTED) and self.supply.is_whole(),
+            arguments=shown.case if shown else None,
+            smallest=smallest and not self._first_open,
+            error=shown.finding.error if shown else "",
+            traceback=shown.finding.traceback if shown else "",
             timed_out=timed_out,
-            returned_none=self.returned_none,
-            parameters=parameter_names(self.trial.claim),
+            returned_none=self._returned_none,
+            parameters=self.supply.parameters.names,
+            drawn=self.supply.drawn if any(group.sampled for group in self._tallies) else "",
+            failures=len(self._refuting),
+            collected=_distinct(zip(self._refuting, (tried for tried, _ in least), strict=False)),
+            unshrunk=failures[best].case if least else None,
+            notes=tuple(self._notes(shown)),
         )
 
+    def _coverage(self) -> Iterator[Coverage]:
+        for group, tally in sorted(self._tallies.items()):
+            extent, edges = self.supply.extent(group, self._stop)
+            counts = tally.total(), tally[Outcome.UNTESTED], tally[Outcome.UNDECIDED]
+            yield Coverage(extent, group.vertices, *counts, edges)
 
-class _Progress:
-    """A counter on standard error. It appears only after a second, so that a quick check leaves no trace."""
+    def _notes(self, shown: Tried | None) -> Iterator[str]:
+        names, _, assumed = self.supply.parameters
+        if assumed and shown and isinstance(shown.case[-1], ADMG):
+            yield f"{assumed} was taken as a second graph; an annotation or `takes` can make it an order or a statement"
+        if self._refuting and self._fault:
+            case = "; ".join(show_case(self._fault.case, names))
+            yield f"the search stopped after {counted(self._tried, 'case')}, at {self._fault.finding.error}, on {case}"
+        if self._refuting and self._timed_out:
+            yield "the time limit ended the search for more"
 
-    def __init__(self, name: str, shown: bool | None) -> None:
-        from tqdm import tqdm
 
-        if shown is None:
-            shown = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-        self._name = name
-        self._bar = tqdm(unit=" cases", delay=1, miniters=1, leave=False, disable=not shown)
+def _stage(group: Group) -> str:
+    return "sampling" if group.sampled else f"{group.vertices} vertices" if group.vertices else "listing"
 
-    def show(self, group: Group, tried: int) -> None:
-        stage = "sampling" if group.sampled else f"{group.vertices} vertices" if group.vertices else "listing"
-        self._bar.set_description(f"{self._name}, {stage}", refresh=False)
-        self._bar.update(tried - self._bar.n)
 
-    def __enter__(self) -> "_Progress":
-        return self
+def _crash(death: WorkerDiedError) -> Finding:
+    return Finding(Outcome.CRASHED, f"its process {death.ending}")
 
-    def __exit__(self, *_: object) -> None:
-        self._bar.close()
+
+def _same_shape(first: Case, second: Case) -> bool:
+    """Say whether two cases are equal, or are single graphs that differ only in their labels."""
+    if not (len(first) == 1 and isinstance(first[0], ADMG) and size_of(first) == size_of(second)):
+        return repr(first) == repr(second)  # a user's own values need not compare
+    import networkx
+
+    same_kinds = networkx.isomorphism.categorical_multiedge_match("kind", None)
+    return bool(networkx.is_isomorphic(first[0].to_networkx(), second[0].to_networkx(), edge_match=same_kinds))
+
+
+def _distinct(failures: Iterable[tuple[Tried, Tried]]) -> tuple[Case, ...]:
+    """Drop the repeats that shrinking makes. Each failure comes as it was found and as it was left."""
+    kept: dict[Size, list[Case]] = defaultdict(list)
+    for found, left in failures:
+        peers = kept[size_of(left.case)]
+        if found.case is left.case or not any(_same_shape(left.case, peer) for peer in peers):
+            peers.append(left.case)
+    return tuple(case for size in sorted(kept) for case in kept[size])

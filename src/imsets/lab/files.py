@@ -1,18 +1,21 @@
-"""Conjectures in a Python file. Loading one runs the file, as `python FILE.py` would, but not as `__main__`."""
+"""Functions in a Python file. Loading one runs the file, as `python FILE.py` would, but not as `__main__`."""
 
 import hashlib
 import inspect
 import linecache
 import sys
 import traceback
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from imsets.errors import InputError
-from imsets.lab.conjectures.trial import describe
+from imsets.lab.calls import describe
+from imsets.runtime.workers import WorkerDiedError
 
 
 @cache
@@ -39,36 +42,47 @@ def _run(path: str, source: bytes) -> ModuleType:
 
 
 class FileFunction:
-    """A function in a file. It travels as the file's text, so a worker needs no copy and nothing else is pickled."""
+    """A function in a file. It travels as the file's text, which is run only where the function is first needed."""
 
     def __init__(self, path: str, source: bytes, name: str) -> None:
-        self._recipe = path, source, name
-        self.__name__ = name
-        module = _run(path, source)
+        self.path, self.source, self.__name__ = path, source, name
+
+    @cached_property
+    def __wrapped__(self) -> Any:  # `inspect.signature` follows this
+        path, name, module = self.path, self.__name__, _run(self.path, self.source)
         if not callable(function := vars(module).get(name)):
             own = [
                 key
                 for key, value in vars(module).items()
                 if inspect.isfunction(value) and value.__module__ == module.__name__ and not key.startswith("_")
             ]
-            fault = f"{path} has no function called {name!r}" if name else f"name a conjecture, as in {path}:NAME"
+            fault = f"{path} has no function called {name!r}" if name else f"name a function, as in {path}:NAME"
             raise InputError(f"{fault}; it defines {', '.join(own) or 'no function'}")
-        self.__wrapped__ = function  # `inspect.signature` follows this
+        return function
 
-    def __call__(self, *arguments: object) -> object:
+    def __call__(self, *arguments: object) -> Any:
         return self.__wrapped__(*arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FileFunction, self._recipe
+        return FileFunction, (self.path, self.source, self.__name__)
 
 
-def load_conjecture(target: str) -> FileFunction:
-    """Load `FILE.py:NAME`."""
+def function_in_file(target: str) -> FileFunction:
+    """Read `FILE.py:NAME`. The file is not run yet."""
     path, colon, name = target.rpartition(":")
     if not colon or (name and not name.isidentifier() and Path(target).exists()):
         path, name = target, ""
     try:
         source = Path(path).read_bytes()
     except OSError as error:
-        raise InputError(f"can't read {path}: {error.strerror}; a conjecture is given as FILE.py:NAME") from None
+        raise InputError(f"can't read {path}: {error.strerror}; a function is given as FILE.py:NAME") from None
     return FileFunction(str(Path(path).absolute()), source, name)
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Blame the death of a worker on the function that it was loading."""
+    try:
+        yield
+    except WorkerDiedError as death:
+        raise InputError(f"can't load {name}: its process {death.ending}") from None

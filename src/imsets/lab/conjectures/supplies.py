@@ -1,32 +1,43 @@
 """Where the cases of a check come from: a family, an iterable or a strategy."""
 
 import sys
-import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from imsets.bits.skeletons import MAX_VERTICES
 from imsets.errors import InputError
-from imsets.lab.conjectures.cases import Family, Size, cases_of, family_named, shrink, size_of
+from imsets.graphs.values import ADMG
+from imsets.lab.conjectures.cases import Size, cases_of, size_of
+from imsets.lab.conjectures.parameters import Kind, Parameters
+from imsets.lab.conjectures.random_cases import random_cases
 from imsets.lab.conjectures.report import Extent
-from imsets.lab.conjectures.trial import Case, Takes
+from imsets.lab.conjectures.shrinking import is_whole, shrink
+from imsets.lab.conjectures.trial import Case
+from imsets.lab.draws import MAX_SAMPLED_VERTICES, Draws
+from imsets.lab.families import Family, is_connected, narrowest_family
 from imsets.runtime.limits import Deadline, require_vertices
+from imsets.runtime.workers import OutOfTimeError, has_passed
 
 USUAL_VERTICES = 8
-MAX_SAMPLED_VERTICES = 200
+
+_EXTRAS = {
+    Kind.ORDER: "a topological order",
+    Kind.STATEMENT: "a statement",
+    Kind.ELEMENTARY: "an elementary statement",
+    Kind.VERTEX: "a vertex",
+    Kind.VERTICES: "a set of vertices",
+}
 
 
 class Bounds(NamedTuple):
     min_vertices: int
     max_vertices: int | None
+    connected: bool
     budget: int
     samples: int
     seed: int
     deadline: Deadline
-
-    def is_late(self) -> bool:
-        return time.monotonic() >= self.deadline.end
 
 
 class Group(NamedTuple):
@@ -36,26 +47,29 @@ class Group(NamedTuple):
     vertices: int | None
 
 
-class Source:
+class Supply:
     """An iterable's values. A collection is sorted by size, and an iterator is taken as it comes."""
 
-    def __init__(self, over: Any, takes: Takes, bounds: Bounds) -> None:
-        self.over, self.takes, self.bounds = over, takes, bounds
+    drawn = ""
+    """How the random cases are made, in words."""
+
+    def __init__(self, over: Any, parameters: Parameters, bounds: Bounds) -> None:
+        self.over, self.parameters, self.bounds = over, parameters, bounds
         self.cut = False
         """Whether the budget ran out. It is known once `cases` has ended."""
         self.timed_out = False
-        """Whether the time ran out while values were being rejected."""
+        """Whether the time ran out between two cases."""
 
     def describe(self) -> str:
         return "the given values"
 
     def describe_bounds(self) -> str:
-        least, most, *_ = self.bounds
-        return f", with min_vertices={least}" + f" and max_vertices={most}" * (most is not None)
+        least, most, connected, *_ = self.bounds
+        return ", connected" * connected + f", with min_vertices={least}" + f" and max_vertices={most}" * bool(most)
 
     def _gives_up(self) -> bool:
         """Heed the time limit after a rejected value, which the search never sees."""
-        if self.bounds.is_late():
+        if has_passed(self.bounds.deadline):
             self.timed_out = self.cut = True
         return self.timed_out
 
@@ -65,7 +79,7 @@ class Source:
             items = sorted(sorted(items, key=repr) if isinstance(items, set | frozenset) else items, key=_size)
         else:  # the budget also ends an endless iterator whose graphs are all out of bounds
             items = self._within_budget(items)
-        cases = cases_of(self._those_in_bounds(items), self.takes)
+        cases = cases_of(self._those_in_bounds(items), self.parameters)
         return ((Group(False, None), case) for case in self._within_budget(cases))
 
     def _those_in_bounds(self, values: Iterable[Any]) -> Iterator[Any]:
@@ -85,7 +99,9 @@ class Source:
         self.cut = True
 
     def _in_bounds(self, value: object) -> bool:
-        n, (least, most, *_) = _size(value).vertices, self.bounds
+        n, (least, most, connected, *_) = _size(value).vertices, self.bounds
+        if connected and not all(map(is_connected, _graphs(_as_case(value)))):
+            return False
         return n == 0 or least <= n <= (n if most is None else most)
 
     def is_whole(self) -> bool:
@@ -98,17 +114,25 @@ class Source:
 
     def minimise(self, group: Group, case: Case, fails: Callable[[Case], bool]) -> tuple[Case, bool]:
         """Return a failing case that is as small as can be found, and whether every smaller one was tried."""
-        return case, isinstance(self.over, Collection) and size_of(case).vertices > 0
+        if isinstance(self.over, Collection):
+            return case, size_of(case).vertices > 0
+        if not is_whole(case, self.parameters.kinds):
+            return case, False
+        return self._shrink(case, narrowest_family(_graphs(case)), fails), False
+
+    def _shrink(self, case: Case, family: Family, fails: Callable[[Case], bool]) -> Case:
+        least, _, connected, *_ = self.bounds
+        return shrink(case, self.parameters.kinds, family, fails, min_vertices=least, connected=connected)
 
 
-class _Strategy(Source):
+class _StrategySupply(Supply):
     def describe(self) -> str:
         return "the strategy's values"
 
     def cases(self) -> Iterator[tuple[Group, Case]]:
-        from imsets.lab.conjectures.samples import Sampler
+        from imsets.lab.conjectures.strategy_cases import Sampler
 
-        self._sampler = Sampler.of_strategy(self.over.filter(self._in_bounds), self.takes, self.bounds.seed)
+        self._sampler = Sampler(self.over.filter(self._in_bounds), self.parameters, self.bounds.seed)
         return ((Group(True, None), case) for case in self._sampler.draw(self.bounds.samples, self._gives_up))
 
     def is_whole(self) -> bool:
@@ -121,33 +145,37 @@ class _Strategy(Source):
         return self._sampler.shrink(case, fails), False
 
 
-class _Family(Source):
-    over: Family
+class _FamilySupply(Supply):
+    over: Draws
 
-    def __init__(self, over: Family, takes: Takes, bounds: Bounds) -> None:
-        super().__init__(over, takes, bounds)
-        if takes is Takes.TUPLE:
-            raise InputError("a conjecture about a family takes (graph), (graph, order) or (graph, other)")
+    def __init__(self, over: Draws, parameters: Parameters, bounds: Bounds) -> None:
+        super().__init__(over, parameters, bounds)
+        parameters.require_known()
+        self.drawn = str(over)
         self.least = bounds.min_vertices
         self.most = max(self.least, USUAL_VERTICES) if bounds.max_vertices is None else bounds.max_vertices
         require_vertices(self.most, MAX_SAMPLED_VERTICES, "a check of a family", "pass random graphs as `over`")
-        self.frontier = Size(max(self.least, min(self.most, MAX_VERTICES) + 1), 0)
+        self.frontier = Size(max(self.least, min(self.most, MAX_VERTICES) + 1) if bounds.budget else self.least, 0)
         """Every smaller case is listed."""
 
     def describe(self) -> str:
-        words = {Takes.GRAPH: "{}", Takes.ORDER: "{} with a topological order", Takes.PAIR: "pairs of {}"}
-        return words[self.takes].format(self.over.plural) + ", up to relabelling"
+        graphs = "pairs of " * self.parameters.is_pair + "connected " * self.bounds.connected + self.over.family.plural
+        extras = " and ".join(_EXTRAS[kind] for kind in self.parameters.extras)
+        return f"{graphs}{extras and ' with '}{extras}, up to relabelling"
 
     def cases(self) -> Iterator[tuple[Group, Case]]:
-        graphs = chain.from_iterable(map(self.over.every, range(self.least, self.frontier.vertices)))
-        for case in self._within_budget(cases_of(graphs, self.takes)):
+        listed = range(self.least, self.frontier.vertices)
+        graphs: Iterable[ADMG] = chain.from_iterable(map(self.over.family.every, listed))
+        if self.bounds.connected:
+            graphs = filter(is_connected, graphs)
+        for case in self._within_budget(cases_of(graphs, self.parameters)):
             yield Group(False, len(case[0].vertices)), case
-        if self.frontier.vertices <= self.most and self.bounds.samples:
-            from imsets.lab.conjectures.samples import Sampler
-
-            sampler = Sampler.of_family(self.over, self.takes, self.frontier.vertices, self.most, self.bounds.seed)
-            for case in sampler.draw(self.bounds.samples, self._gives_up):
+        sizes = range(self.frontier.vertices, self.most + 1)
+        try:
+            for case in random_cases(self.over, self.parameters, sizes, self.bounds.samples, self.bounds.seed):
                 yield Group(True, len(case[0].vertices)), case
+        except OutOfTimeError:  # the user's generator was stopped
+            self.timed_out = True
 
     def _stop_before(self, value: Case) -> None:
         self.frontier = size_of(value)
@@ -166,20 +194,28 @@ class _Family(Source):
     def minimise(self, group: Group, case: Case, fails: Callable[[Case], bool]) -> tuple[Case, bool]:
         if not group.sampled:
             return case, True
-        case = shrink(case, self.over, self.least, fails)
+        case = self._shrink(case, self.over.family, fails)
         return case, size_of(case) <= self.frontier
 
 
+def _as_case(value: object) -> Case:
+    return tuple(value) if isinstance(value, tuple | list) else (value,)
+
+
 def _size(value: object) -> Size:
-    return size_of(tuple(value) if isinstance(value, tuple | list) else (value,))
+    return size_of(_as_case(value))
 
 
-def source_of(over: object, takes: Takes, bounds: Bounds) -> Source:
-    if isinstance(over, str):
-        return _Family(family_named(over), takes, bounds)
+def _graphs(case: Case) -> list[ADMG]:
+    return [part for part in case if isinstance(part, ADMG)]
+
+
+def supply_of(over: object, parameters: Parameters, bounds: Bounds) -> Supply:
+    if isinstance(over, Draws):
+        return _FamilySupply(over, parameters, bounds)
     if (loaded := sys.modules.get("hypothesis.strategies")) and isinstance(over, loaded.SearchStrategy):
-        return _Strategy(over, takes, bounds)
+        return _StrategySupply(over, parameters, bounds)
     if not isinstance(over, Iterable):
-        hint = "; call it first" if callable(over) else ""
+        hint = "; call it first, or pass it as `generator`" if callable(over) else ""
         raise InputError(f"`over` must be the name of a family, an iterable or a strategy, not {over!r}{hint}")
-    return Source(over, takes, bounds)
+    return Supply(over, parameters, bounds)

@@ -15,8 +15,9 @@ from hypothesis.database import InMemoryExampleDatabase
 
 from imsets import strategies
 from imsets.graphs.values import ADMG, as_admg
-from imsets.lab.conjectures.cases import Family, cases_of, moved_onto
-from imsets.lab.conjectures.trial import Case, Takes
+from imsets.lab.conjectures.cases import cases_of, moved_onto
+from imsets.lab.conjectures.parameters import Kind, Parameters
+from imsets.lab.conjectures.trial import Case
 
 _BYTES = 2**15
 _DRAWS_FOR_EACH_SAMPLE = 3  # repeats and filtered values don't count, but a small strategy must come to an end
@@ -27,47 +28,37 @@ class _Failed(Exception):
     """Tells Hypothesis that a case is worth shrinking."""
 
 
-@st.composite
-def _family_cases(draw: st.DrawFn, family: Family, takes: Takes, least: int, most: int) -> Case:
-    graphs = getattr(strategies, family.strategy)
-    graph = draw(graphs(min_vertices=least, max_vertices=most))
-    if takes is not Takes.PAIR:
-        return (graph, draw(strategies.topological_orders(graph))) if takes is Takes.ORDER else (graph,)
-    # Two independent graphs are seldom equivalent, which is where most claims about pairs have their content.
-    if draw(st.booleans()) and family.holds(other := draw(strategies.equivalent_mags(graph))):
-        return graph, other
-    return graph, draw(graphs(min_vertices=len(graph.vertices), max_vertices=len(graph.vertices)))
+_STRATEGIES: dict[Kind, Callable[[ADMG], st.SearchStrategy[Any]]] = {
+    Kind.ORDER: strategies.topological_orders,
+    Kind.STATEMENT: lambda g: strategies.statements(g.vertices) if g.vertices[1:] else st.nothing(),
+    Kind.ELEMENTARY: lambda g: strategies.statements(g.vertices, elementary=True) if g.vertices[1:] else st.nothing(),
+    Kind.VERTEX: lambda g: st.sampled_from(g.vertices) if g.vertices else st.nothing(),
+    Kind.VERTICES: lambda g: st.integers(0, g.bits.everything).map(g.ground.labels),
+}
 
 
 @st.composite
-def _given_cases(draw: st.DrawFn, values: st.SearchStrategy[Any], takes: Takes) -> Case:
+def _cases(draw: st.DrawFn, values: st.SearchStrategy[Any], parameters: Parameters) -> Case:
     value = draw(values)
-    if takes in (Takes.GRAPH, Takes.TUPLE) or isinstance(value, tuple | list):
-        return next(cases_of([value], takes))
-    graph = as_admg(value)
-    if takes is Takes.ORDER:
-        return graph, draw(strategies.topological_orders(graph))
-    other = draw(values)
-    if not (isinstance(other, ADMG) and len(other.vertices) == len(graph.vertices)):
-        other = graph
-    names = dict(zip(other.vertices, draw(st.permutations(graph.vertices)), strict=True))
-    return graph, moved_onto(other.relabel(names), graph.vertices)
+    if len(parameters.kinds) == 1 or isinstance(value, tuple | list):
+        return next(cases_of([value], parameters))
+    parameters.require_known()
+    graphs = [graph := as_admg(value)]
+    if parameters.is_pair:
+        other = draw(values)
+        if not (isinstance(other, ADMG) and len(other.vertices) == len(graph.vertices)):
+            other = graph
+        names = dict(zip(other.vertices, draw(st.permutations(graph.vertices)), strict=True))
+        graphs.append(moved_onto(other.relabel(names), graph.vertices))
+    return *graphs, *(draw(_STRATEGIES[kind](graph)) for kind in parameters.extras)
 
 
 class Sampler:
-    """The numbered cases of a strategy under one seed."""
+    """The numbered cases that a strategy's values give under one seed."""
 
-    def __init__(self, cases: st.SearchStrategy[Case], seed: int) -> None:
-        self._cases, self._seed = cases, seed
+    def __init__(self, values: st.SearchStrategy[Any], parameters: Parameters, seed: int) -> None:
+        self._cases, self._seed = _cases(values, parameters), seed
         self._numbers: dict[str, int] = {}
-
-    @classmethod
-    def of_family(cls, family: Family, takes: Takes, least: int, most: int, seed: int) -> "Sampler":
-        return cls(_family_cases(family, takes, least, most), seed)
-
-    @classmethod
-    def of_strategy(cls, values: st.SearchStrategy[Any], takes: Takes, seed: int) -> "Sampler":
-        return cls(_given_cases(values, takes), seed)
 
     def _test(self, visit: Callable[[Case], None]) -> Any:
         @hypothesis.settings(

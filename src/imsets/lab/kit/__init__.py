@@ -1,0 +1,1 @@
+"""Ready comparisons of other people's graph code with ours."""

@@ -1,0 +1,1 @@
+"""The distribution of any function of a graph, by number of vertices."""
