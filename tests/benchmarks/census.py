@@ -24,7 +24,7 @@ from imsets.bits.skeletons import skeletons
 from imsets.lab import mag_classes
 from imsets.lab.categories import failures_among
 from imsets.lab.enumeration import all_skeletons, classes_on, graph_of
-from tests import shared
+from tests.benchmarks import baseline
 
 
 def run_census(n, **environment):
@@ -35,7 +35,7 @@ def run_census(n, **environment):
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL, env=os.environ | environment)
         while process.poll() is None:
             with contextlib.suppress(psutil.NoSuchProcess):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
             time.sleep(0.1)
         after, wall = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic() - start
         output.seek(0)
@@ -49,10 +49,9 @@ def timed(job, *arguments):
 
 def baseline_seconds(chance, count=300):
     """Return the baseline's mean time on a uniform sample of the seven-vertex classes."""
-    baseline = shared.tool("lp_baseline")
-    baseline.cone(7)
     classes = [(skeleton, arrows) for skeleton in all_skeletons(7) for _, arrows in classes_on(skeleton, 7)]
     sample = [list(standard_imset(graph_of(*chosen, 7)).to_dense()) for chosen in chance.sample(classes, count)]
+    baseline.represented(sample[0])  # it builds its matrix once
     return statistics.mean(timed(baseline.represented, dense)[1] for dense in sample)
 
 
@@ -86,16 +85,15 @@ def main(eight):
     print(f"listing the classes on 5 vertices: {timed(list, mag_classes(5))[1]:.2f} s")
     with tempfile.TemporaryDirectory() as cache:
         cold, warm = (run_census(6, NUMBA_CACHE_DIR=cache)[1] for _ in range(2))
-    print(f"6 vertices: {warm:.1f} s with a warm cache (target: 10 s), {cold:.1f} s with none")
+    print(f"6 vertices: {warm:.1f} s with a warm cache, {cold:.1f} s with none")
     compiled.prepare()
     report, wall, seconds, peak = run_census(7)
-    expected = shared.reference("census.json")["7"]
-    assert all(report[key] == expected[key] for key in expected.keys() & report.keys())
+    assert [report[key] for key in ("classes", "ii", "iii")] == [1_774_611, 15_283, 399]
     each = baseline_seconds(chance)
-    print(f"7 vertices: {report['classes']:,} classes, as in the reference, in {wall:.0f} s (target: 300 s)")
+    print(f"7 vertices: {report['classes']:,} classes in {wall:.0f} s")
     print(f"  processor time: {seconds:.0f} s, against {1000 * each:.1f} ms a class for the baseline")
-    print(f"  that is 1/{each * report['classes'] / seconds:.0f} of the baseline's time (target: 1/60)")
-    print(f"  peak memory: {peak / 2**30:.2f} GiB (target: 4 GiB)")
+    print(f"  that is 1/{each * report['classes'] / seconds:.0f} of the baseline's time")
+    print(f"  peak memory: {peak / 2**30:.2f} GiB")
     return None
 
 

@@ -12,6 +12,7 @@ a daemonic process, as a Dask worker is.
 import atexit
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -279,6 +280,11 @@ def _failure(error: Exception) -> bytes:
     return packed
 
 
+def collect_seldom() -> None:
+    """In a process of our own, spare the garbage collector its visits to each batch, which take half of the time."""
+    gc.set_threshold(200_000)
+
+
 def serve() -> None:
     """Be a worker: answer each call that arrives."""
     global _replies
@@ -287,6 +293,7 @@ def serve() -> None:
     os.dup2(2, 1)  # what a call prints goes to standard error
     sys.stdout, _replies = sys.stderr, replies
     faulthandler.enable()
+    collect_seldom()
     function: Any = None
     with contextlib.suppress(EOFError, OSError):
         replies.write(_READY)

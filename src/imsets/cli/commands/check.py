@@ -14,6 +14,7 @@ from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.lab_options import COUNT, SECONDS
 from imsets.errors import InputError
 from imsets.graphs.values import ADMG
+from imsets.runtime.workers import OutOfTimeError, collect_seldom
 
 if TYPE_CHECKING:
     from imsets.lab import Report
@@ -68,6 +69,7 @@ def check(conjectures: tuple[str, ...], as_json: bool, **options: Any) -> Status
     """
     from imsets import lab
 
+    collect_seldom()
     chosen = lab_options.chosen_options(options)
     planned = [plan for target in conjectures for plan in _load(target, chosen)]
     if len(conjectures) > 1:
@@ -108,7 +110,6 @@ def _require_loadable(conjectures: list[Callable[..., object]], time_limit: floa
     from imsets.lab.files import loading
     from imsets.runtime.limits import Deadline
     from imsets.runtime.pool import Pool
-    from imsets.runtime.workers import OutOfTimeError
 
     with closing(Pool(1, apart=True, deadline=Deadline(time_limit))) as pool, suppress(OutOfTimeError):
         for conjecture in conjectures:
