@@ -14,6 +14,11 @@ instance : Inter VSet := ⟨Nat.land⟩
 instance : SDiff VSet := ⟨fun A B => Nat.xor A (A ∩ B)⟩
 
 def has (A : VSet) (v : Nat) : Bool := Nat.beq (Nat.land 1 (Nat.shiftRight A v)) 1
+instance : Membership Nat VSet := ⟨fun A v => has A v⟩
+
+protected def VSet.Subset (A B : VSet) : Prop := ∀ ⦃v⦄, v ∈ A → v ∈ B
+instance : HasSubset VSet := ⟨VSet.Subset⟩
+
 def single (v : Nat) : VSet := Nat.pow 2 v
 def everything (n : Nat) : VSet := 2 ^ n - 1
 
@@ -21,10 +26,19 @@ def setOf : List Nat → VSet
   | [] => 0
   | v :: rest => single v ∪ setOf rest
 
+/-- The members of a set, in increasing order. -/
+def members (A : VSet) : List Nat := (List.range (A.log2 + 1)).filter (has A)
+
+def size (A : VSet) : Nat := (members A).length
+def subsets (A : VSet) : List VSet := (List.range (A + 1)).filter fun B : VSet => B \ A == 0
+
+/-- `∑ x ∈ l, f x` adds up over a list. -/
+notation "∑ " x:max " ∈ " l ", " f:67 => List.sum (List.map (fun x => f) l)
+
 /-! ## Imsets -/
 
 /-- An imset maps sets of vertices to integers. -/
-def Imset := VSet → Int
+abbrev Imset := VSet → Int
 
 instance : Zero Imset := ⟨fun _ => 0⟩
 instance : Add Imset := ⟨fun u w S => u S + w S⟩
@@ -47,8 +61,7 @@ notation:60 A:max " ⫫ " B:max " | " C:max => Statement.mk (setOf A) (setOf B) 
 
 /-- The three sets are disjoint, and hold only vertices below n. -/
 def Statement.Valid (n : Nat) (t : Statement) : Prop :=
-  ∀ v, (has t.A v ∨ has t.B v ∨ has t.C v → v < n) ∧
-    ¬(has t.A v ∧ has t.B v) ∧ ¬(has t.A v ∧ has t.C v) ∧ ¬(has t.B v ∧ has t.C v)
+  ∀ v, (v ∈ t.A ∪ t.B ∪ t.C → v ∈ everything n) ∧ v ∉ t.A ∩ t.B ∧ v ∉ t.A ∩ t.C ∧ v ∉ t.B ∩ t.C
 
 /-- Each side is one vertex. Swapping the sides changes nothing, so the earlier vertex is put first. -/
 def Statement.Elementary (n : Nat) (t : Statement) : Prop :=
@@ -106,9 +119,15 @@ def alternating (c : Int) (T : VSet) : List Nat → List (Int × VSet)
   | v :: H => alternating c (single v ∪ T) H ++ alternating (-c) T H
 
 inductive Mark | tail | arrow
+deriving DecidableEq
 
 namespace Graph
 variable (G : Graph)
+
+/-- The edges join vertices below n, and no directed path returns to its start. So the graph is an ADMG. -/
+class Acyclic : Prop where
+  inside : ∀ edge ∈ G.directed ++ G.bidirected, edge.1 < G.n ∧ edge.2 < G.n
+  no_cycle : ∀ v, ¬Relation.TransGen (fun a b => (a, b) ∈ G.directed) v v
 
 def children : VSet → VSet := image G.directed
 def parents : VSet → VSet := image (G.directed.map Prod.swap)
@@ -120,8 +139,11 @@ def ancestors (W : VSet) : VSet := reach G.parents G.n W
 /-- The members of W that have no proper descendant in W. -/
 def barren (W : VSet) : VSet := W \ G.ancestors (G.parents W)
 
-/-- The district of H's last vertex in the subgraph on an(H). -/
-def district (H : VSet) : VSet := reach (fun D => G.siblings D ∩ G.ancestors H) G.n (single H.log2)
+/-- dis_W(v): all that bidirected edges inside W join to v. -/
+def districtIn (W : VSet) (v : Nat) : VSet := reach (fun D => G.siblings D ∩ W) G.n (single v)
+
+/-- The district of H's highest vertex in the subgraph on an(H). -/
+def district (H : VSet) : VSet := G.districtIn (G.ancestors H) H.log2
 
 /-- H is not empty, is barren, and lies in one district of the subgraph on an(H). -/
 def isHead (H : VSet) : Bool := H != 0 && G.barren H == H && H \ G.district H == 0
@@ -131,10 +153,12 @@ def heads : List VSet := (List.range (2 ^ G.n)).filter G.isHead
 /-- (D ∪ pa(D)) ∖ H, for the district D. -/
 def tail (H : VSet) : VSet := (G.district H ∪ G.parents (G.district H)) \ H
 
-/-- u_G = δ_V − δ_∅ − Σ_{heads H} Σ_{W ⊆ H} (−1)^|H∖W| δ_{W ∪ tail(H)}. -/
-def standardImset : Imset :=
-  .of ((1, everything G.n) :: (-1, 0) ::
-    G.heads.flatMap fun H => alternating (-1) (G.tail H) ((List.range G.n).filter (has H)))
+/-- δ_V − δ_∅ − Σ_H Σ_{W ⊆ H} (−1)^|H∖W| δ_{W ∪ tail(H)}, over a list of heads. -/
+def headFormula (heads : List VSet) : List (Int × VSet) :=
+  (1, everything G.n) :: (-1, 0) :: heads.flatMap fun H => alternating (-1) (G.tail H) (members H)
+
+/-- u_G. -/
+def standardImset : Imset := .of (G.headFormula G.heads)
 
 /-- `G.Edge a x y b`: an edge joins a and b, with the mark x at a and the mark y at b. -/
 def Edge (a : Nat) : Mark → Mark → Nat → Prop
@@ -146,10 +170,17 @@ def Edge (a : Nat) : Mark → Mark → Nat → Prop
 /-- A walk from a to b, with its marks at both ends, on which the colliders are in C and no other inner vertex is. -/
 inductive Walk (C : VSet) : Nat → Mark → Mark → Nat → Prop
   | edge {a x y b} : G.Edge a x y b → Walk C a x y b
-  | join {a x y v z w b} : Walk C a x y v → Walk C v z w b → (has C v ↔ y = .arrow ∧ z = .arrow) → Walk C a x w b
+  | join {a x y v z w b} : Walk C a x y v → Walk C v z w b → (v ∈ C ↔ y = .arrow ∧ z = .arrow) → Walk C a x w b
 
 /-- m-separation: no such walk joins A to B. -/
-def Separates (t : Statement) : Prop := ∀ a x y b, has t.A a → has t.B b → ¬G.Walk t.C a x y b
+def Separates (t : Statement) : Prop := ∀ a x y b, a ∈ t.A → b ∈ t.B → ¬G.Walk t.C a x y b
+
+/-- t is a statement on the graph's vertices, and an m-separation. -/
+def Separation (t : Statement) : Prop := t.Valid G.n ∧ G.Separates t
+
+/-- Category (i): u_G is structural, and represents exactly the m-separations. -/
+def PerfectlyMarkovian : Prop :=
+  Structural G.n G.standardImset ∧ ∀ t : Statement, t.Valid G.n → (Represents G.n G.standardImset t ↔ G.Separates t)
 
 end Graph
 end Imsets

@@ -13,7 +13,8 @@ from imsets.bits.sets import image, members
 from imsets.cone.witnesses import AnyWitness
 from imsets.graphs.values import ADMG
 
-_MODULES = ("Definitions", "Sums", "Witnesses", "Separation")
+_MODULES = ("Separation",)
+_IMPORT = re.compile(r"(?m)^import Imsets\.(.*)\n")
 _HEADER = """\
 /- A certificate from the Python package imsets, format 1. Check it with `lean -DwarningAsError=true FILE`.
 The definitions come first, then the proofs that the checkers are sound. The theorem `claim` is at the end. -/
@@ -23,12 +24,25 @@ _CHUNK = 200
 _SPELLED = 16
 
 
-def library() -> str:
-    """Return the library's modules as one text. A wheel has a copy of them, and a clone has them in proofs/lean."""
+def library(modules: Iterable[str] = _MODULES) -> str:
+    """Return modules of the library as one text, each after those that it imports.
+
+    A wheel has a copy of the library, and a clone has it in proofs/lean.
+    """
     packaged = files("imsets.export") / "Imsets"
     folder = packaged if packaged.is_dir() else Path(__file__).parents[3] / "proofs" / "lean" / "Imsets"
-    text = "\n".join((folder / f"{module}.lean").read_text(encoding="utf-8") for module in _MODULES)
-    return _HEADER + re.sub(r"(?m)^import .*\n", "", text)
+    texts: dict[str, str] = {}
+
+    def include(module: str) -> None:
+        if module not in texts:
+            source = (folder / f"{module.replace('.', '/')}.lean").read_text(encoding="utf-8")
+            for needed in _IMPORT.findall(source):
+                include(needed)
+            texts[module] = _IMPORT.sub("", source)
+
+    for module in modules:
+        include(module)
+    return _HEADER + "\n".join(texts.values())
 
 
 def _identifier(position: int, label: Vertex) -> str:
