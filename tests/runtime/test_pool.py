@@ -11,7 +11,7 @@ import pytest
 
 from imsets import InputError, UndecidedError
 from imsets.lab import check
-from imsets.runtime.pool import run_tasks
+from imsets.runtime.pool import Pool, run_tasks
 from tests.runtime.processes import LOOPBACK, eventually, is_running, linux
 
 
@@ -32,6 +32,13 @@ def test_tasks_are_taken_lazily_and_closing_kills_a_busy_worker():
         assert is_running(pid)
     assert next(endless) <= 5
     assert not is_running(pid)
+
+
+def test_results_can_come_in_order_and_a_slow_task_holds_back_only_so_many():
+    endless = itertools.count()
+    with closing(Pool(2)) as pool, closing(pool.map(lambda x: time.sleep(x == 3), endless, ordered=True)) as results:
+        assert [task for task, _ in itertools.islice(results, 4)] == [0, 1, 2, 3]
+        assert next(endless) < 300
 
 
 def test_an_exception_in_a_task_is_raised_in_the_caller():
@@ -97,6 +104,9 @@ def test_a_cluster_that_loses_every_worker_says_so_and_waits(tmp_path, capsys):
         assert eventually(lambda: not cluster.scheduler.workers)
         threading.Timer(0.5, cluster.scale, [1]).start()
         assert len(list(results)) == 8
+        for _ in range(10):  # each leaves results that are just coming in
+            with closing(run_tasks(abs, itertools.count(), scheduler=cluster.scheduler_address)) as results:
+                assert len(list(itertools.islice(results, 3))) == 3
     assert capsys.readouterr().err.count("has no workers; waiting for one") == 1
 
 

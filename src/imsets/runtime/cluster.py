@@ -10,9 +10,10 @@ from typing import Any
 
 from imsets.errors import InputError, UndecidedError
 from imsets.runtime.limits import Deadline
-from imsets.runtime.workers import WorkerDiedError, call_apart, pack
+from imsets.runtime.workers import GLANCE_SECONDS, WorkerDiedError, call_apart, pack
 
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS, _POLL_SECONDS = 5, 0.005
+_SILENT_SECONDS = 120  # a scheduler that has not answered by then is lost
 
 
 def _apart(function: bytes, seconds: float, task: object) -> Any:
@@ -67,6 +68,7 @@ class Cluster:
         self._address, self._apart, self._deadline = address, apart, deadline
         self._lost = UndecidedError(f"the connection to the Dask scheduler at {address} was lost")
         self._was_empty = False
+        self._futures: dict[Any, Future[Any]] = {}  # by Dask's own
 
     def _while_connected(self, request: Any, *arguments: object, **options: object) -> Any:
         try:
@@ -79,34 +81,46 @@ class Cluster:
 
     def threads(self) -> int:
         """Count the threads of the cluster's workers. Say so when it comes to have none, since more may join."""
-        count: int = sum(self._while_connected(self._client.nthreads).values())
+        count: int = sum(self._while_connected(self._client.nthreads, callback_timeout=_SILENT_SECONDS).values())
         if not count and not self._was_empty:
             print(f"imsets: the Dask scheduler at {self._address} has no workers; waiting for one", file=sys.stderr)
         self._was_empty = not count
         return count
 
     def submit(self, function: bytes, task: object) -> Future[Any]:
-        """Start a call of a packed function."""
+        """Start a call of a packed function. Only `wait` settles its future."""
         if self._apart:
             function = pack(partial(_apart, function, max(0, self._deadline.end - time.monotonic())))
         # As bytes, Dask doesn't look inside a task for work of its own, and the scheduler loads none of it.
         remote = self._while_connected(
             self._client.submit, lambda f, x: pickle.loads(f)(pickle.loads(x)), function, pack(task), pure=False
         )
-        future: Future[Any] = Future()
+        self._futures[remote] = Future()
+        return self._futures[remote]
 
-        def settle(_: object) -> None:
+    def wait(self) -> None:
+        """Wait a moment for a task to finish, and settle the futures of those that have.
+
+        Dask's callbacks won't do. One that fetches a result while its client closes blocks all later ones for good.
+        """
+        end = time.monotonic() + GLANCE_SECONDS
+        while not (done := [remote for remote in self._futures if remote.done()]) and time.monotonic() < end:
+            time.sleep(_POLL_SECONDS)
+        for remote in done:
             try:
-                future.set_result(remote.result())
-            except self._dask.KilledWorker:
-                future.set_exception(UndecidedError("a task killed every Dask worker that tried it; is memory short?"))
-            except ModuleNotFoundError as error:
-                future.set_exception(InputError(f"the Dask workers need the same packages as this process: {error}"))
-            except BaseException as error:
-                future.set_exception(error if remote.status == "error" else self._lost)
+                self._futures[remote].set_result(remote.result(timeout=_CONNECT_SECONDS))
+            except (Exception, asyncio.CancelledError) as error:
+                if isinstance(error, TimeoutError) and remote.status != "error":
+                    continue  # its worker has died since, and it will be run again
+                self._futures[remote].set_exception(self._explain(error) if remote.status == "error" else self._lost)
+            del self._futures[remote]
 
-        remote.add_done_callback(settle)
-        return future
+    def _explain(self, error: BaseException) -> BaseException:
+        if isinstance(error, self._dask.KilledWorker):
+            return UndecidedError("a task killed every Dask worker that tried it; is memory short?")
+        if isinstance(error, ModuleNotFoundError):
+            return InputError(f"the Dask workers need the same packages as this process: {error}")
+        return error
 
     def close(self) -> None:
         """Cancel the tasks that have not started, and disconnect."""

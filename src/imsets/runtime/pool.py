@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from itertools import islice
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from imsets.errors import InputError
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Task = TypeVar("Task")
 Returned = TypeVar("Returned")
+
+_LEAD = 64  # while a slow task holds back the others, each place in flight may finish this many
 
 
 def count_jobs(jobs: int | None) -> int:
@@ -64,13 +66,12 @@ class Pool:
         return returned
 
     def map(
-        self, function: Callable[[Task], Returned], tasks: Iterable[Task]
+        self, function: Callable[[Task], Returned], tasks: Iterable[Task], *, ordered: bool = False
     ) -> Generator[tuple[Task, Returned | WorkerStoppedError], None, None]:
-        """Yield each task with `function(task)` as they finish, or with the error if its process ended first.
+        """Yield each task with `function(task)` as they finish or in order, or with the error if its process ended.
 
-        Tasks are taken lazily, a few ahead of the workers. Those that other processes have at the deadline come last,
-        with an `OutOfTimeError`. An exception in a task is raised here. That, Ctrl-C or closing the generator stops
-        the work.
+        Tasks are taken lazily, a few ahead of the workers. After the deadline, a task for another process has an
+        `OutOfTimeError`. An exception in a task is raised here. That, Ctrl-C or closing the generator stops the work.
         """
         waiting = iter(tasks)
         while self.is_here:
@@ -78,21 +79,27 @@ class Pool:
                 return
             yield taken[0], function(taken[0])
         packed, cluster = pack(function), self._connect()
-        running: dict[Future[Returned], Task] = {}
+        unread: dict[Future[Returned], Task] = {}
         try:
-            while not (running and has_passed(self._deadline)):
-                for task in islice(waiting, max(0, self._width(cluster) - len(running))):
-                    running[(cluster or self._workers).submit(packed, task)] = task
-                if not running:
+            while True:
+                running = {future for future in unread if not future.done()}
+                width = self._width(cluster)
+                for task in islice(waiting, max(0, min(width - len(running), _LEAD * width - len(unread)))):
+                    unread[future := (cluster or self._workers).submit(packed, task)] = task
+                    running.add(future)
+                if not unread:
                     return
-                for future in wait(running, GLANCE_SECONDS, FIRST_COMPLETED).done:
-                    yield running.pop(future), _answer(future)
-            self.close()
-            yield from ((task, _answer(future)) for future, task in running.items())
+                if has_passed(self._deadline):
+                    self.close()
+                    ready = list(unread)
+                elif not (ready := _ready(unread, ordered)):
+                    _wait(running, cluster)
+                for future in ready:
+                    yield unread.pop(future), _answer(future)
         finally:
             if cluster:
                 cluster.close()
-            elif running:
+            elif unread:
                 self.close()
 
     def _width(self, cluster: "Cluster | None") -> int:
@@ -113,6 +120,17 @@ class Pool:
         """Kill the local processes. A later call starts new ones."""
         if self._started:
             self._started.kill()
+
+
+def _wait(running: set[Future[Any]], cluster: "Cluster | None") -> None:
+    if cluster:
+        cluster.wait()
+    else:
+        wait(running, GLANCE_SECONDS, FIRST_COMPLETED)
+
+
+def _ready(futures: Iterable[Future[Any]], ordered: bool) -> list[Future[Any]]:
+    return list(takewhile(Future.done, futures) if ordered else filter(Future.done, futures))
 
 
 def _answer(future: Future[Any]) -> Any:

@@ -99,20 +99,18 @@ def check(
     with closing(pool), closing(beside):
         if isolated and callable(generator):
             generator = update_wrapper(partial(beside.call, generator), generator, ["__name__"], [])
-        draws = Draws.of(
-            family_named(over if isinstance(over, str) else "mags"), degree, directed, connected, generator
-        )
+        family = family_named(over if isinstance(over, str) else "mags")
+        draws = Draws.of(family, degree, directed, connected, generator)
         if draws.is_chosen and not isinstance(over, str):
             raise InputError("`degree`, `directed` and `generator` need the name of a family as `over`")
         if budget is None:
             budget = 0 if draws.is_chosen else QUICK_BUDGET if most is None and isinstance(over, str) else BUDGET
         counts = _as_bound(budget, "budget"), as_count(samples, "samples"), as_integer(seed, "the seed")
         bounds = Bounds(least, most, draws.connected, *counts, deadline)
+        read = partial(parameters_of, conjecture, kinds)
         try:
             with loading(name):
-                parameters = (
-                    pool.call(parameters_of, conjecture, kinds) if isolated else parameters_of(conjecture, kinds)
-                )
+                parameters = pool.call(read) if isolated else read()
         except OutOfTimeError:
             return Report(name, "nothing", Outcome.UNDECIDED, (), bounds.seed, timed_out=True)
         trial = Trial(conjecture, assuming, _assumed_of(assuming, parameters), wanted)

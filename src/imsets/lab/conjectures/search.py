@@ -1,9 +1,9 @@
 """The search for counterexamples: cases go to the pool in batches, and their findings are read in order."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 import attrs
@@ -89,31 +89,25 @@ class Search:
 
     def _findings(self) -> Generator[Tried, None, None]:
         """Yield the findings in the order of the cases, however the workers finish, so that runs repeat."""
-        cases, trial = self.supply.cases(), self.trial
-        batches: dict[int, list[tuple[Group, Case]]] = {}  # by number, until their findings have been yielded
-        answers: dict[int, tuple[list[Finding], float] | WorkerStoppedError] = {}
-        numbers, due = count(), 0
+        cases = self.supply.cases()
+        sent: deque[list[tuple[Group, Case]]] = deque()
 
-        def tasks() -> Iterator[tuple[int, list[Case]]]:
+        def tasks() -> Iterator[list[Case]]:
             while batch := list(islice(cases, self._batch_size)):
-                batches[number := next(numbers)] = batch
-                yield number, [case for _, case in batch]
+                sent.append(batch)
+                yield [case for _, case in batch]
 
-        with closing(self.pool.map(lambda task: trial(task[1]), tasks())) as finished:
-            for (number, _), answer in finished:
-                answers[number] = answer
-                while due in answers:
-                    batch, answer = batches.pop(due), answers.pop(due)
-                    due += 1
-                    if isinstance(answer, WorkerStoppedError):
-                        finished.close()
-                        yield from self._up_to(answer, batch)
-                        return
-                    self._adapt(len(answer[0]), answer[1])
-                    for (group, case), finding in zip(batch, answer[0], strict=False):
-                        yield Tried(group, case, finding)
-        if following := next(cases, None):  # the pool stopped at the deadline, with all its batches done
-            yield Tried(*following, _NOT_TRIED)
+        with closing(self.pool.map(self.trial, tasks(), ordered=True)) as answers:
+            for _, answer in answers:
+                batch = sent.popleft()
+                if isinstance(answer, WorkerStoppedError):
+                    answers.close()
+                    yield from self._up_to(answer, batch)
+                    return
+                findings, seconds = answer
+                self._adapt(len(findings), seconds)
+                for (group, case), finding in zip(batch, findings, strict=False):
+                    yield Tried(group, case, finding)
 
     def _adapt(self, cases: int, seconds: float) -> None:
         """Fit the size of a batch, and the number of processes, to the time that the conjecture takes."""
@@ -133,7 +127,7 @@ class Search:
                 yield Tried(group, case, self._finding(case))
             yield Tried(*last, _crash(stop))
         else:
-            if stop.steps and not self._first_open:
+            if stop.steps and not (self._first_open or self._refuting):
                 self._first_open = Tried(*batch[stop.steps - 1], _NOT_TRIED)
             yield Tried(*batch[0], _NOT_TRIED)
 
