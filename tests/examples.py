@@ -8,6 +8,5 @@ def cycle(n):
 
 
 TALK = ADMG.parse("1 -> 2 -> 4, 2 <-> 3 <-> 4")
-# In category (ii), which no margin can show, and its one piece has 20 vertices.
-OUT_OF_REACH = ADMG(directed=[(v, 1) for v in range(6, 21)], bidirected=cycle(5).bidirected)
 CHORDED = ADMG(bidirected=[*cycle(6).bidirected, (1, 4)])
+LADDER = ADMG.parse("1 <-> 2, 1 <-> 3, 1 <-> 4, 2 <-> 5, 2 <-> 6, 3 <-> 5, 4 <-> 6, 7")

@@ -1,5 +1,7 @@
 """The exceptions that this package raises."""
 
+from typing import Any
+
 
 class ImsetsError(Exception):
     """The base of every exception below."""
@@ -17,11 +19,17 @@ class GraphError(InputError):
     """The edges don't make a graph of the kind required, or a vertex is not in the graph."""
 
 
-class LimitError(ImsetsError):
+class UnfinishedError(ImsetsError):
+    """The job was not done. `known` may be a certificate for the part of the answer that was found."""
+
+    known: Any = None
+
+
+class LimitError(UnfinishedError):
     """The job is past a documented size limit."""
 
 
-class UndecidedError(ImsetsError):
+class UndecidedError(UnfinishedError):
     """A search was cut short, so the answer is neither yes nor no."""
 
 

@@ -10,10 +10,13 @@ import time
 import pytest
 from click.testing import CliRunner
 
-from imsets import ADMG, classify, random_mag
+from imsets import ADMG, CI, Structural, Term, certify_implies, classify, random_mag
+from imsets.algebra.certificate import certificate_to_json
 from imsets.cli import command
 from tests import shared
-from tests.examples import OUT_OF_REACH, TALK, cycle
+from tests.examples import TALK, cycle
+
+TOO_WIDE = ADMG(directed=[(v, 1) for v in range(6, 60)], bidirected=[(1, 2), (2, 3), (3, 4)])
 
 
 def run(*arguments, **options):
@@ -77,11 +80,46 @@ def test_the_sachs_graph():
     assert "category (i)" in run("analyze", shared.path("samples/sachs.graph.txt")).stdout
 
 
-@pytest.mark.parametrize("options", [[OUT_OF_REACH], [cycle(8), "--time-limit", 0]])
+@pytest.mark.parametrize("options", [[TOO_WIDE], [cycle(8), "--time-limit", 0]])
 def test_undecided_still_shows_the_heads_and_the_imset(options, tmp_path):
     result = run("analyze", *options, "--certificate", tmp_path / "proof.json")
     assert result.exit_code == 3 and not list(tmp_path.iterdir())
     assert all(words in result.stdout for words in ("Heads", "u = ", "Verdict: undecided"))
+
+
+def test_a_failure_with_no_category_is_reported_and_saved(tmp_path):
+    """The margins of the 5-cycle show a loss, and the star's many parents put the whole out of reach."""
+    graph = ADMG(None, [(v, 1) for v in range(6, 60)], cycle(5).bidirected)
+    result = run("analyze", graph, "--certificate", tmp_path / "proof.json")
+    assert result.exit_code == 3 and "Verdict: category (ii) or (iii)" in result.stdout
+    assert "does not represent" in run("verify", tmp_path / "proof.json").stdout
+    report = json.loads(run("analyze", graph, "--json").stdout)
+    assert (report["category"], report["defines_model"]) == ("undecided", False)
+
+
+def test_a_graph_with_too_long_an_imset_gets_a_report():
+    result = run("analyze", ADMG(bidirected=[(v, v // 2) for v in range(2, 41)]), "--time-limit", 8)
+    assert result.exit_code == 0 and "Verdict: category (iii)" in result.stdout
+
+
+def test_a_report_on_a_long_tree_builds_only_what_it_shows(monkeypatch):
+    monkeypatch.setattr("imsets.AbridgedSum.terms", None)
+    result = run("analyze", ADMG(directed=[(v // 2, v) for v in range(2, 1001)]))
+    assert result.exit_code == 0 and "… and 958 more" in result.stdout and "category (i)" in result.stdout
+
+
+def test_verify_goes_by_the_report_as_well_as_its_certificate(tmp_path):
+    answer = certify_implies([CI({1}, {2}, {3})], CI({1}, {2}))
+    report = {"implies": False, "claim": answer.claim, "certificate": certificate_to_json(answer)}
+    for change, status in ({}, 0), ({"implies": True}, 1), ({"claim": "the premises imply 1 ⊥ 2"}, 1):
+        assert run("verify", "-", input=json.dumps(report | change)).exit_code == status
+
+
+def test_a_huge_multiplier_goes_into_lean(tmp_path):
+    t, k = CI({1}, {2}), 16**5000
+    text = json.dumps(certificate_to_json(Structural(t.imset(), k, [Term(k, t)])))
+    assert run("verify", "-", "--lean", tmp_path / "Claim.lean", input=text).exit_code == 0
+    assert hex(k) in (tmp_path / "Claim.lean").read_text(encoding="utf-8")
 
 
 def test_verify_accepts_rejects_and_refuses(tmp_path):
@@ -174,13 +212,13 @@ def test_importing_loads_nothing_heavy():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_reaches_into_the_solver():
-    # Without its margins, this graph keeps the solver busy for many seconds. The wrapper says when it starts.
+    # With no windows, this graph keeps the solver busy for many seconds. The wrapper says when it starts.
     code = f"""
 import sys, imsets.cli
-from imsets.cone import solver
-sys.modules["imsets.markov.classify"].witness_in_margin = lambda *_: None
-solve = solver._solve_apart
-solver._solve_apart = lambda *arguments: print("solving", flush=True) or solve(*arguments)
+from imsets.cone import search, solver
+search.Search.solvers = lambda *_: ()
+call = solver.call_apart
+solver.call_apart = lambda *arguments, **options: print("solving", flush=True) or call(*arguments, **options)
 sys.argv[1:] = ["analyze", {str(random_mag(12, seed=24))!r}, "--json"]
 imsets.cli.main()
 """

@@ -27,8 +27,8 @@ from imsets import (
     standard_imset,
     strategies,
 )
+from imsets.checker import claims
 from imsets.cone import linear, solver
-from imsets.cone.exhaustive import elementary_sum
 from imsets.cone.sums import as_identity
 from proofs.hemmecke import HEMMECKE
 from tests import literal
@@ -56,14 +56,14 @@ def test_structural_and_not_combinatorial(u):
 def test_a_sum_is_combinatorial_and_its_model_holds_its_closure(statements):
     u = total(statements, 5)
     assert is_combinatorial(u)
-    assert Imset.sum(term.coefficient * term.statement.imset() for term in elementary_sum(u)) == u
+    assert claims.is_combinatorial(dict(u.items()))
     assert independence_model(u) >= literal.semigraphoid_closure(statements, u.vertices)
 
 
 @given(sums(4, 5), sums(4, 2))
 def test_on_four_vertices_structural_is_combinatorial(plus, minus):
     u = total(plus, 4) - total(minus, 4)
-    assert is_structural(u) == (elementary_sum(u) is not None)
+    assert is_structural(u) == claims.is_combinatorial(dict(u.items()))
 
 
 @given(sums(4, 5), strategies.statements(max_vertices=4))
@@ -122,14 +122,14 @@ def split(graph):
 def test_a_wrong_proposal_from_the_solver_changes_no_answer(monkeypatch, proposal):
     monkeypatch.setattr(solver, "nearest", lambda *_: proposal)
     monkeypatch.setattr(solver, "whole_weights", lambda *_: {0: 1})
-    monkeypatch.setattr(linear, "_FEW_COLUMNS", 1)
+    monkeypatch.setattr(linear, "_FEW_ENTRIES", 1)
     assert is_structural(HEMMECKE) and not is_combinatorial(HEMMECKE) and is_combinatorial(2 * HEMMECKE)
     assert not is_structural(standard_imset(cycle(6)))
 
 
 def test_a_program_gives_the_same_answer_in_a_process_of_its_own(monkeypatch):
     monkeypatch.setattr(solver, "_INSTANT_COLUMNS", {False: 0, True: 0})
-    monkeypatch.setattr(linear, "_FEW_COLUMNS", 0)
+    monkeypatch.setattr(linear, "_FEW_ENTRIES", 0)
     monkeypatch.setattr(linear, "simplex", None)  # so the proposals themselves must be right
     assert is_structural(standard_imset(CHORDED)) and not is_structural(standard_imset(cycle(7)))
 
@@ -161,5 +161,5 @@ def test_bad_input():
         is_structural([1, -1, -1, 1])
     with pytest.raises(InputError, match="time_limit"):
         is_structural(Imset(), time_limit=-1)
-    with pytest.raises(LimitError, match="16 vertices"):
-        is_structural(Imset.sum(semi_elementary({a}, {b}) for a, b in combinations(range(20), 2)))
+    with pytest.raises(LimitError, match="50 vertices"):
+        is_structural(Imset.sum(semi_elementary({a}, {b}) for a, b in combinations(range(51), 2)))

@@ -1,6 +1,5 @@
 """Markov properties with no overlap."""
 
-import math
 from collections import Counter
 
 import pytest
@@ -8,11 +7,11 @@ from hypothesis import given, settings
 
 from imsets import (
     ADMG,
-    CI,
     Imset,
     InputError,
     LimitError,
     UndecidedError,
+    random_mag,
     refined_markov_property,
     standard_imset,
     strategies,
@@ -22,7 +21,7 @@ from imsets.bits import models
 from imsets.markov import disjoint
 from imsets.markov.classify import classify
 from imsets.markov.disjoint import disjoint_markov_property
-from tests import literal, shared
+from tests import shared
 
 
 def cycle(vertices):
@@ -44,14 +43,6 @@ def assert_right_answer(graph):
         assert_disjoint_property(graph, statements)
 
 
-def all_covers(missing, intervals):
-    if not missing:
-        return [[]]
-    top = max(missing, key=lambda subset: (len(subset), sorted(subset)))
-    usable = [t for t, sets in intervals.items() if t.vertices == top and sets <= missing]
-    return [[t, *rest] for t in usable for rest in all_covers(missing - intervals[t], intervals)]
-
-
 @settings(max_examples=100)
 @given(strategies.admgs(min_vertices=4, max_vertices=9))
 def test_the_answer_is_right(graph):
@@ -62,42 +53,32 @@ def test_the_answer_is_right(graph):
 @given(strategies.admgs(min_vertices=5, max_vertices=8))
 def test_each_route_gives_the_same_answer(graph):
     exists = disjoint_markov_property(graph) is not None
-    answers = [disjoint._by_pieces(graph, finely) for finely in (True, False)]
-    if graph.missing_sets():
-        assert bool(disjoint._generating_cover(graph.bits, math.inf)) == exists
-        search = disjoint._generating_cover
-        with pytest.MonkeyPatch.context() as patch:  # leave it to the verdict, and to the unbounded search
-            patch.setattr(disjoint, "_GREEDY_STEPS", 0)
-            patch.setattr(disjoint, "_generating_cover", lambda g, steps: search(g, steps if steps > 1e9 else 0))
-            answers.append(disjoint._search(graph))
-    for statements in answers:
-        assert (statements is not None) == exists
-        if exists:
-            assert_disjoint_property(graph, statements)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(disjoint, "MAX_TILED_VERTICES", 0)
+        statements = disjoint._by_pieces(graph)
+    assert (statements is not None) == exists
+    if exists:
+        assert_disjoint_property(graph, statements)
 
 
-@pytest.mark.parametrize(
-    "graph",
-    [
-        ADMG(bidirected=cycle(range(5))),
-        ADMG(directed=[(0, 5), (1, 5)], bidirected=cycle(range(5))),
-        ADMG(bidirected=[*cycle(range(5)), (5, 0), (5, 1), (5, 2)]),
-        ADMG(bidirected=[*cycle(range(6)), (0, 3)]),
-        ADMG(bidirected=cycle(range(6))),
-    ],
-)
-def test_a_failing_search_meets_the_closure_of_every_cover(graph, monkeypatch):
-    intervals = {t: t.constrained_sets() for t in literal.m_separations(graph)}
-    closures = {semigraphoid_closure(cover) for cover in all_covers(graph.missing_sets(), intervals)}
-    assert graph.m_separations() not in closures
-    assert disjoint_markov_property(graph) is None
+def test_the_solver_leaves_the_closure_of_each_sum_that_falls_short(monkeypatch):
+    """The 5-cycle has two sums, and neither gives the other. Its category is withheld here."""
     met, closure = [], models.closure
-    monkeypatch.setattr(models, "closure", lambda cover, n: met.append(cover) or closure(cover, n))
-    assert disjoint._generating_cover(graph.bits, math.inf) == []
-    monkeypatch.undo()
-    found = {semigraphoid_closure(CI.from_bits(graph.ground, *models.triple_of(t)) for t in cover) for cover in met}
-    assert found <= closures
-    assert all(any(each <= other for other in found) for each in closures)
+    monkeypatch.setattr(disjoint, "_is_perfect", lambda graph: True)
+    monkeypatch.setattr(models, "closure", lambda cover, n: met.append(frozenset(cover)) or closure(cover, n))
+    with pytest.raises(UndecidedError, match="no proof"):
+        disjoint._by_solver(ADMG(bidirected=cycle(range(5))))
+    assert len(set(met)) == len(met) == 2
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_it_keeps_up_with_the_verdict(seed):
+    graph = random_mag(16, directed=0.7, seed=seed)
+    statements = disjoint_markov_property(graph)
+    assert (statements is not None) == (classify(graph).category == "i")
+    if statements is not None:
+        assert Imset.sum(t.imset() for t in statements) == standard_imset(graph)
+        assert all(graph.m_separated(t.left, t.right, t.given) for t in statements)
 
 
 def test_the_reference_graphs():
@@ -137,6 +118,6 @@ def test_bad_input_and_limits():
         disjoint_markov_property(ADMG([1]), time_limit=-1)
     with pytest.raises(InputError, match="expected an ADMG"):
         disjoint_markov_property("1 -> 2")
-    with pytest.raises(LimitError, match="16 vertices"):
-        disjoint_markov_property(ADMG(directed=[(f"p{i}", 0) for i in range(20)], bidirected=cycle(range(5))))
+    with pytest.raises(LimitError, match="22 vertices"):
+        disjoint_markov_property(ADMG(None, [(f"p{i}", 0) for i in range(19)], cycle(range(4))[:3]))
     assert disjoint_markov_property(ADMG()) == disjoint_markov_property(ADMG.parse("a -> b")) == ()

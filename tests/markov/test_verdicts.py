@@ -27,9 +27,8 @@ from imsets import (
     to_characteristic,
 )
 from imsets.graphs.sampling import random_admg, random_simple_mag
-from imsets.markov.classify import _by_pieces
 from tests import literal
-from tests.examples import CHORDED, OUT_OF_REACH, TALK, cycle
+from tests.examples import CHORDED, TALK, cycle
 
 graphs = strategies.admgs(max_vertices=6)
 
@@ -116,15 +115,6 @@ def test_an_imset_that_says_too_much_or_too_little():
         defines_model(semi_elementary({1}, {9}), TALK)
 
 
-@given(strategies.admgs(min_vertices=5, max_vertices=8), st.booleans())
-def test_piece_by_piece_agrees_with_the_whole(g, finely):
-    verdict = _by_pieces(g, finely)
-    assert verdict is not None or finely
-    if verdict is not None:
-        verdict.verify()
-        assert verdict.category is classify(g).category
-
-
 def test_a_large_simple_mag_rests_on_the_refined_property():
     verdict = classify(random_simple_mag(300, seed=1))
     assert verdict.category is Category.I and len(verdict.rests_on) == 2
@@ -141,14 +131,14 @@ def test_exponentially_many_heads_need_not_be_listed(edges):
     assert classify(ADMG(bidirected=edges)).category is Category.I
 
 
-@pytest.mark.parametrize("g", [cycle(14), ADMG(bidirected=pairwise(range(17)))])
-def test_a_small_margin_settles_a_large_piece(g):
-    verdict = classify(g)
-    assert verdict.category is Category.III and len(verdict.certificate.witness.vertices) == 8
+def test_a_district_with_many_parents():
+    verdict = classify(ADMG(directed=[(v, 1) for v in range(6, 21)], bidirected=cycle(5).bidirected))
+    verdict.verify()
+    assert verdict.category is Category.II
 
 
 def test_out_of_reach_is_no_verdict():
     with pytest.raises(UndecidedError):
         classify(cycle(12), time_limit=0)
-    with pytest.raises(LimitError):
-        classify(OUT_OF_REACH)
+    with pytest.raises(LimitError, match="50 vertices"):
+        classify(ADMG(directed=[(v, 1) for v in range(6, 60)], bidirected=pairwise(range(1, 6))))

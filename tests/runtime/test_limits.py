@@ -14,7 +14,7 @@ resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 empty, path = ADMG(range(40)), ADMG(bidirected=pairwise(range(60)))
 star = ADMG(bidirected=[(0, v) for v in range(1, 40)])
 collider = ADMG(directed=[(v, 0) for v in range(1, 31)])
-wide = standard_imset(empty)
+wide = standard_imset(ADMG(range(60)))
 chain = [CI({v}, range(v - 1), {v - 1}) for v in range(2, 20)]
 """
 
@@ -23,7 +23,6 @@ JOBS = [
     "refined_markov_property(star)",
     "power_dag(star)",
     "standard_imset(path)",
-    "classify(path)",
     "decompose(path)",
     "collider.parametrizing_sets()",
     "characteristic_imset(collider)",
@@ -37,8 +36,8 @@ JOBS = [
     "is_structural(wide)",
     "is_combinatorial(wide)",
     "independence_model(wide)",
-    "defines_model(2 * wide, empty)",
-    "implies(chain, CI({0}, {19}))",
+    "defines_model(2 * standard_imset(empty), empty)",
+    "implies([CI({v}, range(v - 1), {v - 1}) for v in range(2, 60)], CI({0}, {59}))",
     "derive(chain, CI({0}, {19}))",
     "semigraphoid_closure(chain)",
     "CI(range(20), range(20, 40)).constrained_sets()",

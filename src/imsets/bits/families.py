@@ -167,6 +167,7 @@ def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: i
     """
     n = len(has)
     pairs = [(a, b) for a in range(n) for b in range(a) if model[a * n + b]]
+    pairs.reverse()  # last vertices first, like the sets, which backtracks a quarter as much
     chosen = [(0, 0)] * 0  # the place in `pairs`, and the top
     start = 0
     while family and budget:

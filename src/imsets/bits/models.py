@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from imsets.bits import families
 from imsets.bits.families import close, containing
 from imsets.bits.sets import sets_in
+from imsets.runtime.limits import check_time
 
 Triple = tuple[int, int, int]
 """A ⊥ B | C as the three sets."""
@@ -53,9 +54,17 @@ def imset_of(terms: Iterable[tuple[int, Triple]]) -> dict[int, int]:
     return {mask: value for mask, value in values.items() if value}
 
 
-def closure(statements: Iterable[Elementary], n: int) -> list[int]:
-    """Return the semi-graphoid closure, as a model."""
-    model = [0] * (n * n)
+class _Watched(list[int]):
+    """A model with families so long that each change to one is worth a look at the clock."""
+
+    def __setitem__(self, index: Any, family: Any) -> None:
+        check_time()
+        super().__setitem__(index, family)
+
+
+def closure(statements: Iterable[tuple[int, int, int]], n: int) -> list[int]:
+    """Return the semi-graphoid closure of statements (a, b, top), as a model."""
+    model = [0] * (n * n) if n < 14 else _Watched([0] * (n * n))
     for a, b, top in statements:
         model[a * n + b] = model[b * n + a] = model[a * n + b] | 1 << top
     close(model, containing(n))

@@ -51,7 +51,7 @@ class Failure(Claim):
 
     graph: Graph
     witness: Sparse
-    lost: Statement | None
+    lost: Statement | None = None
     holds = False
 
     def __str__(self) -> str:

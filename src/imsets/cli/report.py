@@ -1,8 +1,8 @@
 """A report of titled sections, whose long tables are cut."""
 
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import attrs
 import click
@@ -25,8 +25,25 @@ time_limit_option = click.option(
     default=300,
     show_default=True,
     metavar="SECONDS",
-    help="Stop searching after this long, and say undecided.",
+    help="Stop after this long, and say undecided.",
 )
+
+
+@attrs.frozen
+class Lazy(Sequence[Item]):
+    """A long list, of which only the `first` so many are built when a slice is asked for."""
+
+    size: int
+    first: Callable[[int], Sequence[Item]]
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.first(index.indices(self.size)[1] if isinstance(index, slice) else self.size)[index]
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.first(self.size))
 
 
 @attrs.frozen
@@ -51,12 +68,11 @@ class Printer:
         return self.cut(statements, 20, lambda shown: [str(statement) for statement in shown])
 
     def terms(self, terms: Sequence[Term], start: str) -> list[str]:
-        pairs = [(term.coefficient, term.statement) for term in terms]
-        return self.sum(pairs, lambda statement: f"u⟨{statement}⟩", start)
+        return self.sum(terms, lambda term: (term.coefficient, f"u⟨{term.statement}⟩"), start)
 
-    def sum(self, terms: Sequence[tuple[int, Item]], write: Callable[[Item], str], start: str) -> list[str]:
-        def lay_out(shown: Sequence[tuple[int, Item]]) -> list[str]:
-            text = signed_sum((coefficient, write(item).replace(" ", _TIE)) for coefficient, item in shown)
+    def sum(self, terms: Sequence[Item], write: Callable[[Item], tuple[int, str]], start: str) -> list[str]:
+        def lay_out(shown: Sequence[Item]) -> list[str]:
+            text = signed_sum((coefficient, term.replace(" ", _TIE)) for coefficient, term in map(write, shown))
             text = text.replace(" + ", f" +{_TIE}").replace(" − ", f" −{_TIE}")
             return flow(f"{start} = ".replace(" ", _TIE) + text, " " * (len(start) + 1))
 

@@ -1,170 +1,147 @@
-"""Where an imset lies in the cone: a sum that gives it, the whole face that holds it, and supermodular witnesses.
+"""The face of the cone that holds a structural imset u: all the statements that u represents.
 
-The form 1 − c of an elementary imset marks an interval, and that of u counts the intervals of any sum for u. So only
-a statement whose interval avoids the zeros of 1 − c can take part, and only the other sets need an equation.
+Those in the semi-graphoid closure of a sum are *known* to be represented. A witness is 0 on each of them, which fixes
+its value at that statement's top set. Few values stay free, and every other candidate is a short linear form in them.
+Either a positive combination of those forms is zero, and its statements are represented too. Or, by Farkas' lemma, some
+choice of the free values gives a witness.
 """
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
-from math import comb, gcd
+from collections.abc import Collection, Iterable
+from functools import cached_property, reduce
+from operator import or_
 
-from imsets.algebra.statement import CI, Term
-from imsets.bits import families, models
+from imsets.bits import models
 from imsets.bits.exchanges import derivations
 from imsets.bits.models import Elementary
-from imsets.bits.sets import mask_of
-from imsets.bits.transforms import subset_sums
-from imsets.cone import linear, solver
-from imsets.cone.blocks import Blocks
-from imsets.cone.certificates import Structural
-from imsets.cone.confirm import confirmed
-from imsets.cone.linear import TOTAL, Combination, add_multiple
+from imsets.cone import linear
+from imsets.cone.linear import add_multiple
 from imsets.cone.multiples import Multiple
+from imsets.cone.program import Program, Refutation
 from imsets.cone.solver import Vector
-from imsets.cone.witnesses import Witness
-from imsets.runtime.limits import check_time, require_items
+from imsets.runtime.limits import MAX_CONE_VERTICES, check_time
 
-COVER_BUDGET = 300
-MAX_COLUMNS = 2**18
-_SLACK = 100
+_MANY_STATEMENTS = 3000
+_ROUNDS = 20
 
 
-class Position:
-    """One imset's place in the cone."""
+def closure_of(statements: Collection[Elementary]) -> set[Elementary]:
+    n = reduce(or_, (statement.top for statement in statements), 0).bit_length()
+    return set(
+        models.statements_in(models.closure(statements, n), n) if n <= MAX_CONE_VERTICES else derivations(statements)
+    )
 
-    def __init__(self, blocks: Blocks) -> None:
-        self.blocks, self.n = blocks, blocks.n
-        self.counts = blocks.counts()
-        self.has = families.containing(self.n)
+
+def reach(program: Program, found: Multiple, goals: Collection[Elementary]) -> Multiple | Refutation:
+    """Return a sum whose closure holds the goals, or a witness that is 0 on u and positive on one of them."""
+    face = _Face(program, found)
+    if not (unknown := [goal for goal in goals if goal not in face.known]):
+        return found
+    if not set(program.candidates).issuperset(unknown):
+        return program.witness({})
+    return (len(face.others) > _MANY_STATEMENTS and face.by_descent(unknown)) or face.step(face.others, unknown)
+
+
+def whole_model(program: Program, found: Multiple) -> tuple[Multiple, Refutation]:
+    """Return a sum whose closure is u's whole model, and a witness that vanishes on just that model."""
+    while True:
+        face = _Face(program, found)
+        if isinstance(answer := face.step(face.others), Refutation):
+            return found, answer
+        found = answer
+
+
+class _Face:
+    """The functions on the support that vanish on one known statement, its *pivot*, for each top set."""
+
+    def __init__(self, program: Program, found: Multiple) -> None:
+        self.program, self.found, self.known = program, found, closure_of(found.weights)
+        self.pivots = {statement.top: statement for statement in sorted(self.known)}
 
     @cached_property
-    def support(self) -> int:
-        return mask_of(self.counts)
+    def others(self) -> list[Elementary]:
+        return [statement for statement in self.program.candidates if statement not in self.known]
 
     @cached_property
-    def candidates(self) -> list[int]:
-        return families.intervals_inside(self.support, self.has)
+    def values(self) -> dict[int, Vector]:
+        """The value at each set, as a linear form in the values at the sets with no pivot."""
+        values: dict[int, Vector] = {}
+        for top in sorted(self.program.counts):
+            values[top] = _below(self.pivots[top], values, {}, sign=1) if top in self.pivots else {top: 1}
+        return values
 
-    def terms(self, weights: dict[Elementary, int]) -> list[Term]:
-        return [self.blocks.term(weights[t], t) for t in sorted(weights, key=lambda t: (t[1], t[0], t[2]))]
-
-    def without(self, found: Multiple, statements: Iterable[CI]) -> Multiple:
-        """Return a sum for k·u − Σ u_t, over statements t in the closure of the given sum."""
-        links = Counter(link for statement in statements for link in self.blocks.chain(statement))
-        debts = {link: -count for link, count in links.items()}
-        return found.absorb(debts, derivations(found.weights, links), spare=0)
-
-    def certificate(self, found: Multiple) -> Structural:
-        common = gcd(found.multiplier, *found.weights.values())
-        terms = self.terms({t: weight // common for t, weight in found.weights.items()})
-        return confirmed(Structural(self.blocks.imset, found.multiplier // common, terms))
-
-    def locate(self, likely: list[int] | None = None) -> Multiple | Witness:
-        """Return a sum for a multiple of u, or a witness that there is none. `likely` statements are tried first."""
-        for mask, count in self.counts.items():
-            if count < 0 or mask.bit_count() < 2:  # A ↦ [S ⊆ A] is supermodular, and modular when |S| < 2
-                sign = 1 if count < 0 else -1
-                return self._as_witness([sign * (mask & ~subset == 0) for subset in range(1 << self.n)])
-        if not self.counts:
-            return Multiple(1, {})
-        if max(self.counts.values()) == 1:
-            cover = models.exact_cover(self.support, likely or self.candidates, self.n, COVER_BUDGET)
-            if cover:
-                return Multiple(1, dict.fromkeys(cover, 1))
-        statements, columns, target = self._program()
-        answer = linear.solve(columns, target)
-        if isinstance(answer, Combination):
-            return Multiple(answer.multiplier, {statements[j]: weight for j, weight in answer.weights.items()})
-        total = answer.function.get(TOTAL, 0)
-        function = [answer.function.get(mask, 0) + total * comb(mask.bit_count(), 2) for mask in range(1 << self.n)]
-        return self._extend(function)
-
-    def whole_sum(self, found: Multiple) -> Multiple | None:
-        """Ask the solver for a sum with the multiplier 1. None proves nothing."""
-        statements, columns, target = self._program()
-        bulk = Counter({t: weight // found.multiplier - _SLACK for t, weight in found.weights.items()})
-        for t, weight in (+bulk).items():  # taking most of a large sum as it is keeps the solver's numbers small
-            add_multiple(target, -weight, self._column(t) | {TOTAL: 1})
-        weights = solver.whole_weights(columns, target)
-        if not linear.is_combination(columns, target, Combination(1, weights)):
-            return None
-        return Multiple(1, +bulk + Counter({statements[j]: weight for j, weight in weights.items()}))
-
-    def _column(self, statement: Elementary) -> Vector:
-        a, b, top = statement
-        signs = {top: 1, top ^ 1 << a: -1, top ^ 1 << b: -1, top ^ 1 << a ^ 1 << b: 1}
-        return {mask: sign for mask, sign in signs.items() if mask in self.counts}
-
-    def _program(self) -> tuple[list[Elementary], list[Vector], Vector]:
-        advice = "ask about a margin on fewer vertices"
-        require_items(models.size_of(self.candidates), "statements in the linear program", advice, MAX_COLUMNS)
-        statements = models.statements_in(self.candidates, self.n)
-        target = {mask: value for mask, value in self.blocks.values().items() if mask in self.counts}
-        target[TOTAL] = sum(count for mask, count in self.counts.items() if mask.bit_count() == 2)
-        return statements, [self._column(t) | {TOTAL: 1} for t in statements], target
-
-    def widen(self, found: Multiple, goal: list[int] | None = None) -> tuple[Multiple, Witness | None]:
-        """Grow a sum until its closure is u's whole model, and return a witness that vanishes on just that model.
-
-        If the closure comes to hold the model `goal`, stop there, with no witness.
-        """
-        while True:
-            known = models.closure(found.weights, self.n)
-            if goal is not None and not any(models.difference(goal, known)):
-                return found, None
-            answer = self._beyond(known)
-            if isinstance(answer, Witness):
-                return found, answer
-            debts = [t for t, weight in answer.items() if weight < 0]
-            found = found.absorb(answer, derivations(found.weights, debts), spare=1)
-
-    def _beyond(self, known: list[int]) -> dict[Elementary, int] | Witness:
-        """Return a signed sum that is zero and is positive outside the `known` statements, or a witness against any.
-
-        A witness vanishes on the known statements, so one of them fixes its value at its top set. That leaves few
-        free values, in which every other statement is a short linear form.
-        """
-        inside = models.statements_in(known, self.n)
-        outside = models.statements_in(models.difference(self.candidates, known), self.n)
-        pivots = {t[2]: t for t in inside}
-        value: list[Vector] = [{}] * (1 << self.n)
-
-        def form(statement: Elementary, sign: int = 1) -> Vector:
-            a, b, top = statement
-            total = value[top].copy()
-            add_multiple(total, -sign, value[top ^ 1 << a])
-            add_multiple(total, -sign, value[top ^ 1 << b])
-            add_multiple(total, sign, value[top ^ 1 << a ^ 1 << b])
-            return total
-
-        def distinct(statements: list[Elementary]) -> list[tuple[Elementary, Vector]]:
-            check_time()
-            forms = {frozenset(form(t).items()): t for t in statements}
-            return [(t, dict(entries)) for entries, t in forms.items()]
-
-        for mask in sorted(self.counts):
-            value[mask] = form(pivots[mask], sign=-1) if mask in pivots else {mask: 1}
-        answer = linear.positive_relation(distinct(outside), distinct(inside))
+    def step(self, others: Iterable[Elementary], goals: Collection[Elementary] = ()) -> Multiple | Refutation:
+        """Return a sum with all the goals as terms, or without goals with some of the others, or else a witness."""
+        wanted: Vector = {}
+        for goal in goals:
+            add_multiple(wanted, 1, self._form(goal))
+        quotient = linear.Quotient[Elementary | None](self._distinct_forms(self.known))
+        answer = quotient.relation(self._distinct_forms(others), (None, wanted) if goals else None)
         if isinstance(answer, linear.Separator):
-            return self._extend([linear.dot(answer.function, entry) if entry else 0 for entry in value])
-        rest: Vector = {}
-        for t, weight in answer.items():
-            add_multiple(rest, weight, self._column(t))
-        for top in sorted(pivots, reverse=True):
-            if weight := rest.get(top, 0):
-                answer[pivots[top]] = answer.get(pivots[top], 0) - weight
-                add_multiple(rest, -weight, self._column(pivots[top]))
-        return answer
+            return self.program.witness(self._on_support(answer))
+        weights = Counter(dict.fromkeys(goals, answer.get(None, 0)))
+        weights.update({statement: weight for statement, weight in answer.items() if statement})
+        relation = self._with_pivots(weights)
+        debts = [statement for statement, weight in relation.items() if weight < 0]
+        return self.found.absorb(relation, derivations(self.found.weights, debts), spare=1)
 
-    def _extend(self, function: list[int]) -> Witness:
-        """Make a function positive on the statements that are no candidates, without changing it on u or the others.
+    def by_descent(self, goals: Collection[Elementary]) -> Multiple | Refutation | None:
+        """Look for a witness that is positive on all that it can be. None proves nothing.
 
-        A ↦ [S ⊆ A] is 1 on the statements whose interval holds S, and 0 on u when 1 − c is 0 at S.
+        Statements that fall short are made to vanish, round by round. If the goals come to vanish with them, those
+        few are likely to be all that a sum needs.
         """
-        large = 2 * (max(function) - min(function)) + 1
-        zeros = subset_sums([mask not in self.counts and mask.bit_count() > 1 for mask in range(1 << self.n)])
-        return self._as_witness([value + large * count for value, count in zip(function, zeros, strict=True)])
+        from imsets.cone.descent import Descent
 
-    def _as_witness(self, values: list[int]) -> Witness:
-        return Witness(self.blocks.ground.vertices, values)
+        columns = [self.program.column(statement) for statement in self.others]
+        descent, quotient = Descent(columns, self.values), linear.Quotient(self._distinct_forms(self.known))
+        wanted, vanishing = {self.others.index(goal) for goal in goals}, list[Elementary]()
+        for _ in range(_ROUNDS):
+            proposal = descent.propose(quotient.pivots)
+            if wanted <= proposal.zero:
+                if isinstance(answer := self.step(vanishing, goals), Multiple):
+                    return answer
+            elif not proposal.short:
+                function = self._on_support(quotient.extended(proposal.function))
+                products = [linear.dot(function, column) for column in columns]
+                is_witness = min(products) >= 0 < max(products[j] for j in wanted)
+                return self.program.witness(function) if is_witness else None
+            if not proposal.short:
+                break
+            short = [self.others[j] for j in proposal.short]
+            vanishing += short
+            quotient.include(self._distinct_forms(short))
+        return None
+
+    def _on_support(self, free: linear.Separator) -> Vector:
+        return {mask: linear.dot(free.function, form) for mask, form in self.values.items()}
+
+    def _form(self, statement: Elementary) -> Vector:
+        """Return the inner product with a statement, as a linear form."""
+        return _below(statement, self.values, self.values[statement.top].copy(), sign=-1)
+
+    def _distinct_forms(self, statements: Iterable[Elementary]) -> list[tuple[Elementary, Vector]]:
+        check_time()
+        forms = {frozenset(self._form(statement).items()): statement for statement in statements}
+        return [(statement, dict(entries)) for entries, statement in forms.items()]
+
+    def _with_pivots(self, weights: dict[Elementary, int]) -> dict[Elementary, int]:
+        """Complete a combination whose form is zero, with pivots, to one whose imset is zero."""
+        relation, rest = dict(weights), Vector()
+        for statement, weight in weights.items():
+            add_multiple(rest, weight, self.program.column(statement))
+        for top in sorted(self.pivots, reverse=True):
+            if weight := rest.get(top, 0):
+                pivot = self.pivots[top]
+                relation[pivot] = relation.get(pivot, 0) - weight
+                add_multiple(rest, -weight, self.program.column(pivot))
+        return relation
+
+
+def _below(statement: Elementary, values: dict[int, Vector], form: Vector, sign: int) -> Vector:
+    """Add ±(m(aC) + m(bC) − m(C)) to a form."""
+    a, b, top = statement
+    for mask, factor in (top ^ 1 << a, sign), (top ^ 1 << b, sign), (top ^ 1 << a ^ 1 << b, -sign):
+        if value := values.get(mask):
+            add_multiple(form, factor, value)
+    return form

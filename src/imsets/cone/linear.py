@@ -5,10 +5,10 @@ negative on the target. On a large problem the solver proposes one of the two, a
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd, lcm
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from imsets.cone import solver
 from imsets.cone.solver import Vector
@@ -17,7 +17,7 @@ from imsets.runtime.limits import check_time
 TOTAL = -1
 """A coordinate that is 1 on the vectors, so that raising a function there repairs its rounding."""
 
-_FEW_COLUMNS = 60
+_FEW_ENTRIES = 4000
 _RHS = -1
 
 Name = TypeVar("Name")
@@ -81,7 +81,7 @@ def _presolve(columns: Sequence[Vector], target: Vector) -> tuple[list[int], lis
 
 
 def _solve(columns: Sequence[Vector], target: Vector) -> Combination | Separator:
-    if len(columns) <= _FEW_COLUMNS:
+    if len(columns) * len({key for column in columns for key in column}) <= _FEW_ENTRIES:
         return simplex(columns, target)
     scale = max(map(abs, target.values()), default=0) // 10**6 + 1  # keeps huge values within floating point
     weights, function = solver.nearest(columns, {key: value / scale for key, value in target.items()})
@@ -97,44 +97,67 @@ def _solve(columns: Sequence[Vector], target: Vector) -> Combination | Separator
     return simplex(columns, target)
 
 
-def positive_relation(
-    vectors: Sequence[tuple[Name, Vector]], free: Sequence[tuple[Name, Vector]]
-) -> dict[Name, int] | Separator:
-    """Return weights that add up to zero: not all zero and none negative on `vectors`, and of any sign on `free`.
+class Quotient(Generic[Name]):
+    """Vectors modulo the span of some `free` ones, by Gaussian elimination.
 
-    If there are none, return a function that is positive on each of the `vectors` and zero on the `free` ones.
-    The coordinates are non-negative. Elimination records its steps in negative ones, one for each vector.
+    The coordinates are non-negative. Elimination records its steps in negative ones, one for each named vector.
     """
-    names = [name for name, _ in (*vectors, *free)]
-    rows = [vector | {-2 - j: 1} for j, (_, vector) in enumerate((*vectors, *free))]
-    pivots: dict[int, Vector] = {}
 
-    def reduced(row: Vector) -> Vector:
+    def __init__(self, free: Iterable[tuple[Name, Vector]]) -> None:
+        self._names: list[Name] = []
+        self.pivots: dict[int, Vector] = {}
+        """The free vectors in echelon form, by their last coordinates."""
+        self.include(free)
+
+    def include(self, free: Iterable[tuple[Name, Vector]]) -> None:
+        """Add to the free vectors."""
+        for name, vector in sorted(free, key=lambda named: len(named[1])):
+            row = self._reduced(name, vector)
+            if (key := max(row)) >= 0:
+                self.pivots[key] = row if row[key] > 0 else {each: -value for each, value in row.items()}
+
+    def _reduced(self, name: Name, vector: Vector) -> Vector:
         check_time()
-        while shared := row.keys() & pivots.keys():
+        self._names.append(name)
+        row = vector | {TOTAL - len(self._names): 1}
+        while shared := row.keys() & self.pivots.keys():
             key = max(shared)
-            eliminate(row, pivots[key], key)
-        return {key: value for key, value in row.items() if key >= 0}
+            eliminate(row, self.pivots[key], key)
+        return row
 
-    for row in sorted(rows[len(vectors) :], key=len):
-        if reduced(row):
-            pivots[max(row)] = row if row[max(row)] > 0 else {key: -value for key, value in row.items()}
-    distinct = {frozenset(reduced(row).items()): row for row in rows[: len(vectors)]}
-    kept = list(distinct.values())
-    answer = solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1})
-    if isinstance(answer, Combination):
-        relation: Vector = {}
+    def relation(
+        self, vectors: Iterable[tuple[Name, Vector]], wanted: tuple[Name, Vector] | None = None
+    ) -> dict[Name, int] | Separator:
+        """Return weights that add up to zero, and are negative only on free vectors. They are positive on the `wanted`
+        vector, or without one, on at least one of the `vectors`.
+
+        If there are none, return a function that is zero on the free vectors and never negative on the `vectors`. It
+        is positive on the wanted one, or without one, on them all.
+        """
+        rows = (self._reduced(name, vector) for name, vector in vectors)
+        distinct = {frozenset(entry for entry in row.items() if entry[0] >= 0): row for row in rows}
+        if wanted:
+            start = self._reduced(*wanted)
+            answer = solve(list(map(dict, distinct)), {key: -value for key, value in start.items() if key >= 0})
+        else:
+            start, answer = {}, solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1})
+        if isinstance(answer, Separator):
+            return self.extended(answer.function)
+        total, kept = {key: answer.multiplier * value for key, value in start.items()}, list(distinct.values())
         for j, weight in answer.weights.items():
-            add_multiple(relation, weight, kept[j])
-        return {names[-2 - key]: weight for key, weight in relation.items()}
-    function = {key: value for key, value in answer.function.items() if key != TOTAL}
-    for key in sorted(pivots):
-        excess = dot(function, pivots[key])
-        if excess % pivots[key][key]:
-            function = {each: value * pivots[key][key] for each, value in function.items()}
-            excess *= pivots[key][key]
-        function[key] = -excess // pivots[key][key]
-    return Separator(function)
+            add_multiple(total, weight, kept[j])
+        return {self._names[TOTAL - 1 - key]: weight for key, weight in total.items()}
+
+    def extended(self, reduced: Vector) -> Separator:
+        """Give a function the values at the pivots that make it zero on the free vectors."""
+        function = {key: value for key, value in reduced.items() if key != TOTAL and key not in self.pivots}
+        for key, pivot in sorted(self.pivots.items()):
+            excess = dot(function, pivot)
+            if excess % pivot[key]:
+                function = {each: value * pivot[key] for each, value in function.items()}
+                excess *= pivot[key]
+            function[key] = -excess // pivot[key]
+        return Separator(function)
 
 
 def is_combination(columns: Sequence[Vector], target: Vector, guess: Combination) -> bool:

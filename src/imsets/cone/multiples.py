@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from imsets.algebra.labels import Ground
 from imsets.algebra.statement import Term
-from imsets.bits.exchanges import Origins, repay
+from imsets.bits.exchanges import Origins, derivations, repay
 from imsets.bits.models import Elementary, chain
 
 
@@ -25,6 +25,13 @@ class Multiple(NamedTuple):
             links = chain(*(ground.mask(ground.position.keys() & side) for side in sides))
             weights.update(dict.fromkeys(links, term.coefficient))
         return cls(multiplier, weights)
+
+    def plus(self, other: "Multiple") -> "Multiple":
+        return Multiple(self.multiplier + other.multiplier, Counter(self.weights) + Counter(other.weights))
+
+    def without(self, weights: Mapping[Elementary, int]) -> "Multiple":
+        """Return a sum for k·u less some statements that are in this one's closure."""
+        return self.absorb({t: -weight for t, weight in weights.items()}, derivations(self.weights, weights), spare=0)
 
     def absorb(self, change: Mapping[Elementary, int], origins: Origins, spare: int) -> "Multiple":
         """Add a signed sum, negative only on this one's closure, to copies of this one that leave `spare` of each."""

@@ -1,6 +1,7 @@
 """Questions about any imset. Each has a `certify_` twin that returns the proof, for yes and for no.
 
-Every certificate is checked before it is returned. When `time_limit` seconds pass first, `UndecidedError` is raised.
+Every sum and witness is confirmed in integers before it is returned. When `time_limit` seconds pass first,
+`UndecidedError` is raised.
 """
 
 from collections.abc import Iterable
@@ -11,7 +12,10 @@ from imsets.algebra.semigraphoid import derive
 from imsets.algebra.statement import CI, Term, as_statement, as_statements, sum_of
 from imsets.bits import models
 from imsets.cone.blocks import Blocks
+from imsets.cone.cases import Branch, Leaf
 from imsets.cone.certificates import (
+    Cases,
+    Contradiction,
     Implication,
     Model,
     NotCombinatorial,
@@ -22,24 +26,28 @@ from imsets.cone.certificates import (
     Sum,
 )
 from imsets.cone.confirm import confirmed
-from imsets.cone.exhaustive import elementary_sum
-from imsets.cone.face import Position
+from imsets.cone.face import whole_model
 from imsets.cone.multiples import Multiple
+from imsets.cone.program import Refutation
+from imsets.cone.search import Loss, Search
 from imsets.cone.sums import as_identity
-from imsets.cone.witnesses import Witness
 from imsets.errors import InputError, LimitError
-from imsets.runtime.limits import Deadline, require_items
+from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_items, require_vertices
 
 # Above this, a semi-graphoid derivation is worth trying before the cone.
 _FEW_VERTICES = 8
 
 
+def _not_structural(imset: Imset, blocks: Blocks, refutation: Refutation) -> NotStructural:
+    return confirmed(NotStructural(imset, blocks.witness(refutation.y)))
+
+
 def certify_structural(imset: Imset, *, time_limit: float | None = None) -> Structural | NotStructural:
     """Return a sum of semi-elementary imsets for a multiple of u, or a supermodular function that is negative on u."""
     with Deadline(time_limit):
-        position = Position(Blocks.of(as_imset(imset)))
-        found = position.locate()
-        return position.certificate(found) if isinstance(found, Multiple) else confirmed(NotStructural(imset, found))
+        blocks = Blocks.of(as_imset(imset))
+        found = Search(blocks).locate()
+        return blocks.certificate(found) if isinstance(found, Multiple) else _not_structural(imset, blocks, found)
 
 
 def certify_combinatorial(
@@ -47,15 +55,24 @@ def certify_combinatorial(
 ) -> Structural | NotCombinatorial | NotStructural:
     """Return a sum for u itself, whose multiplier is 1, or the reason why there is none."""
     with Deadline(time_limit):
-        position = Position(Blocks.of(as_imset(imset)))
-        found = position.locate()
-        if isinstance(found, Witness):
-            return confirmed(NotStructural(imset, found))
-        structural = position.certificate(found if found.multiplier == 1 else position.whole_sum(found) or found)
+        search = Search(blocks := Blocks.of(as_imset(imset)))
+        found = search.locate()
+        if isinstance(found, Refutation):
+            return _not_structural(imset, blocks, found)
+        structural = blocks.certificate(found)
         if structural.multiplier == 1:
             return structural
-        terms = elementary_sum(imset)
-        return NotCombinatorial(structural) if terms is None else confirmed(Structural(imset, 1, terms))
+        whole = search.whole_sum(found)
+        if isinstance(whole, Multiple):
+            return blocks.certificate(whole)
+        return NotCombinatorial(structural, _labelled(whole, blocks))
+
+
+def _labelled(tree: Branch | Leaf, blocks: Blocks) -> Cases | Contradiction:
+    if isinstance(tree, Leaf):
+        return Contradiction(blocks.sparse(tree.refutation.y), tree.weights)
+    counted = CI.from_bits(blocks.ground, *models.triple_of(tree.counted))
+    return Cases(counted, tree.most, _labelled(tree.at_most, blocks), _labelled(tree.more, blocks))
 
 
 def certify_represents(
@@ -64,61 +81,64 @@ def certify_represents(
     """Return a sum for k·u − u_t, or a supermodular function that is zero on u and positive on u_t."""
     with Deadline(time_limit):
         wanted = as_statement(statement).imset()
-        widened = as_imset(imset) + 0 * wanted
-        return _represents(imset, statement, Position(Blocks.of(widened, wanted)))
+        search = Search(blocks := Blocks.of(as_imset(imset) + 0 * wanted, wanted))
+        if isinstance(found := search.locate(), Refutation):
+            return _not_structural(imset, blocks, found)
+        return _represents(imset, statement, blocks, search, found)
 
 
 def _represents(
-    imset: Imset, statement: CI, position: Position, start: Multiple | None = None
-) -> Represents | NotRepresented | NotStructural:
-    found = start or position.locate()
-    if isinstance(found, Witness):
-        return confirmed(NotStructural(imset, found))
-    wider, witness = position.widen(found, models.closure(position.blocks.chain(statement), position.n))
-    if witness:
-        structural = position.certificate(found)
-        return confirmed(NotRepresented(Structural(imset, structural.multiplier, structural.terms), statement, witness))
-    rest = position.without(wider, [statement])
-    return confirmed(Represents(imset, statement, rest.multiplier, position.terms(rest.weights)))
+    imset: Imset, statement: CI, blocks: Blocks, search: Search, found: Multiple
+) -> Represents | NotRepresented:
+    links = blocks.chain([statement])
+    answer = search.reach(found, links)
+    if isinstance(answer, Loss):
+        total = blocks.certificate(found)
+        structural = Structural(imset, total.multiplier, total.terms)
+        return confirmed(NotRepresented(structural, statement, blocks.witness(answer.refutation.y)))
+    rest = answer.without(links)
+    return confirmed(Represents(imset, statement, rest.multiplier, blocks.terms(rest.weights)))
 
 
 def certify_model(imset: Imset, *, time_limit: float | None = None) -> Model | NotStructural:
     """Return a sum whose semi-graphoid closure is u's model, and a witness against every other statement."""
     with Deadline(time_limit):
-        position = Position(Blocks.singletons(as_imset(imset)))
-        found = position.locate()
-        return _model(position, found) if isinstance(found, Multiple) else confirmed(NotStructural(imset, found))
+        blocks = _for_model(as_imset(imset))
+        found = Search(blocks).locate()
+        return _model(blocks, found) if isinstance(found, Multiple) else _not_structural(imset, blocks, found)
 
 
 def model_from(structural: Sum, time_limit: float | None) -> Model:
     """Find the model of an imset for which a sum is known."""
     with Deadline(time_limit):
-        position = Position(Blocks.singletons(structural.imset))
-        return _model(position, Multiple.of(structural.multiplier, structural.terms, position.blocks.ground))
+        blocks = _for_model(structural.imset)
+        return _model(blocks, Multiple.of(structural.multiplier, structural.terms, blocks.ground))
 
 
-def _model(position: Position, found: Multiple) -> Model:
-    size = models.size_of(models.closure(found.weights, position.n))
+def _for_model(imset: Imset) -> Blocks:
+    require_vertices(len(imset.vertices), MAX_CONE_VERTICES, "listing a model", "ask represents() about each statement")
+    return Blocks.singletons(imset)
+
+
+def _model(blocks: Blocks, found: Multiple) -> Model:
+    size = models.size_of(models.closure(found.weights, blocks.n))
     require_items(size, "statements in the model", "ask represents() about the ones that you need")
-    wider, witness = position.widen(found)
-    assert witness is not None
-    return confirmed(Model(position.certificate(wider), witness))
+    wider, refutation = whole_model(Search(blocks).program, found)
+    return confirmed(Model(blocks.certificate(wider), blocks.table(refutation.y)))
 
 
 def certify_implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> Implication:
     """Prove or refute that the sum of the premises' imsets represents the conclusion."""
     with Deadline(time_limit):
         statements = as_statements(premises)
-        terms = [Term(1, premise) for premise in statements]
-        imset = sum_of(terms) + 0 * as_statement(conclusion).imset()
+        imset = sum_of(Term(1, premise) for premise in statements) + 0 * as_statement(conclusion).imset()
         if len(imset.vertices) > _FEW_VERTICES:
             with suppress(LimitError):
                 if derivation := derive(statements, conclusion):
                     return Implication(statements, confirmed(as_identity(derivation, imset)))
-        position = Position(Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements)))
-        proof = _represents(imset, conclusion, position, Multiple.of(1, terms, position.blocks.ground))
-        assert not isinstance(proof, NotStructural)
-        return Implication(statements, proof)
+        blocks = Blocks.of(imset, conclusion.imset(), *(premise.imset() for premise in statements))
+        found = Multiple(1, blocks.chain(statements))
+        return Implication(statements, _represents(imset, conclusion, blocks, Search(blocks), found))
 
 
 def is_structural(imset: Imset, *, time_limit: float | None = None) -> bool:

@@ -3,6 +3,7 @@
 import signal
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from imsets.runtime.limits import check_time
@@ -36,8 +37,12 @@ def whole_weights(columns: Sequence[Vector], target: Vector) -> Vector:
 
 
 def _propose(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, patience: float) -> Proposal:
-    solve = _solve if len(columns) <= _INSTANT_COLUMNS[whole] else _solve_apart
-    proposal = solve(columns, target, whole, min(check_time(), patience) + 0.1)
+    seconds, proposal = min(check_time(), patience) + 0.1, Proposal({}, {})
+    if len(columns) <= _INSTANT_COLUMNS[whole]:
+        proposal = _solve(columns, target, whole, seconds)
+    else:
+        with suppress(OutOfTimeError):
+            proposal = call_apart(_solve, columns, target, whole, seconds, seconds=seconds)
     check_time()
     return proposal
 
@@ -68,10 +73,3 @@ def _solve(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, 
     if model.objective_value > 1e-7:
         return Proposal({}, {key: -(equation.pi or 0) for key, equation in equations.items()})
     return Proposal({j: x for j, weight in enumerate(weights) if (x := weight.x) > 1e-9}, {})
-
-
-def _solve_apart(columns: Sequence[Vector], target: Mapping[int, float], whole: bool, seconds: float) -> Proposal:
-    try:
-        return call_apart(_solve, columns, target, whole, seconds, seconds=seconds)
-    except OutOfTimeError:
-        return Proposal({}, {})

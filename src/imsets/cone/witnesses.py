@@ -6,6 +6,8 @@ from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.labels import Ground, Vertex
 from imsets.bits.transforms import expand, subset_sums
 
+_SMALL_TABLE = 2**11
+
 
 @attrs.frozen
 class Witness:
@@ -41,6 +43,11 @@ class SparseWitness:
     def values(self) -> tuple[int, ...]:
         """The function on the subsets of `vertices`, in dense order."""
         return tuple(subset_sums(self.coefficients.to_dense()))
+
+    def tabulated(self) -> "AnyWitness":
+        """Return the same function as a table, if that is small, or not much longer than the coefficients."""
+        short = 1 << len(self.vertices) <= max(_SMALL_TABLE, 8 * len(self.coefficients))
+        return Witness(self.vertices, self.values) if short else self
 
     def pair(self, imset: Imset) -> int:
         """Return the inner product ⟨m, u⟩."""

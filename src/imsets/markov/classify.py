@@ -1,38 +1,34 @@
-"""The search for a verdict. Nothing here needs to be trusted: `certificates` checks what it finds.
+"""The search for a verdict. Nothing here needs to be trusted: the checker decides what it finds afresh.
 
-A small graph is taken whole: first by an exact cover of its missing sets with m-separations, and then in the cone.
-A large one is taken piece by piece, on top of its refined Markov property.
+A small graph is taken whole, and a large one piece by piece.
 """
 
-from collections import Counter
-from math import lcm
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from imsets.algebra.imset import Imset
 from imsets.algebra.statement import CI, Term
 from imsets.bits import models
 from imsets.cone.blocks import Blocks
 from imsets.cone.certificates import NotRepresented, NotStructural, Structural
 from imsets.cone.confirm import confirmed
-from imsets.cone.face import COVER_BUDGET, Position
 from imsets.cone.multiples import Multiple
-from imsets.cone.witnesses import Witness
+from imsets.cone.program import Refutation
+from imsets.cone.search import COVER_BUDGET, MAX_TILED_VERTICES, Loss, Search
+from imsets.errors import LimitError, UnfinishedError
 from imsets.graphs.values import ADMG, PAG, as_member
-from imsets.markov.certificates import Category, RefinedSum, Verdict
-from imsets.markov.margins import witness_in_margin
-from imsets.markov.pieces import Piece, split
-from imsets.markov.properties import refined_imset, refined_markov_property
+from imsets.markov.assembly import Assembly
+from imsets.markov.certificates import Category, Failure, Verdict
+from imsets.markov.margins import failures_in, windows_in
 from imsets.markov.standard import standard_imset, with_fewer_heads
-from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_vertices
+from imsets.runtime.limits import Deadline
 
-_TAKEN_WHOLE = 9
-_QUICK_PIECE = 10
+_LONG_FORMULA = 2**15
 
 
 def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
-    """Return the category of the graph's standard imset, with a certificate that has been checked.
+    """Return the category of the graph's standard imset, with a certificate.
 
-    Raises `UndecidedError` when `time_limit` seconds pass first, and `LimitError` on a piece that is too large.
+    Raises `UndecidedError` when `time_limit` seconds pass first, and `LimitError` on a part that is too large. If it
+    is known by then that the imset does not define the model, the exception's `known` is the `Failure` that proves so.
 
     >>> verdict = classify(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1"))
     >>> verdict.category.value
@@ -40,122 +36,58 @@ def classify(graph: ADMG | PAG, *, time_limit: float | None = None) -> Verdict:
     >>> print(*sorted(verdict.lost()), sep="; ")
     1 ⊥ 3; 1 ⊥ 4; 2 ⊥ 4; 2 ⊥ 5; 3 ⊥ 5
     """
-    with Deadline(time_limit):
-        graph = as_member(graph)
-        if len(graph.vertices) <= _TAKEN_WHOLE:
-            return _in_cone(graph) if (verdict := _by_cover(graph)) is None else verdict
-        if (verdict := _by_pieces(graph, finely=True)) is None:
-            verdict = _by_pieces(graph, finely=False)
-        assert verdict is not None
-        return verdict
+    known = None
+    try:
+        with Deadline(time_limit):
+            for finding in findings(as_member(graph)):
+                if isinstance(finding, Verdict):
+                    break
+                known = finding
+    except UnfinishedError as obstacle:
+        obstacle.known = known
+        raise
+    assert isinstance(finding, Verdict)
+    return finding
 
 
-def _by_cover(graph: ADMG) -> Verdict | None:
-    bits, ground = graph.bits, graph.ground
-    cover = models.exact_cover(bits.missing, bits.separations, bits.n, COVER_BUDGET) if bits.missing else []
-    if models.closure(cover, bits.n) != bits.separations:
-        return None
-    terms = [Term(1, CI.from_bits(ground, *models.triple_of(statement))) for statement in reversed(cover)]
-    return Verdict(graph, Category.I, Structural(standard_imset(graph), 1, terms))
+def findings(graph: ADMG) -> Iterator[Failure | Verdict]:
+    """Yield the verdict. If a failure is known while (ii) and (iii) have yet to be told apart, yield that first."""
+    if len(graph.vertices) <= MAX_TILED_VERTICES:
+        yield _as_a_whole(graph)
+        return
+    basis = with_fewer_heads(graph)
+    if _has_long_formula(basis):  # u_G takes long to write down, if it can be
+        for failure in failures_in(graph, windows_in(basis.bits)):
+            yield failure if failure.lost else Verdict(graph, Category.III, failure)
+    yield from Assembly(graph, basis).findings()
 
 
-def smallest_difference(graph: ADMG, model: list[int], other: list[int]) -> CI | None:
-    """Return a statement on as few vertices as possible that is in one model and not in the other."""
-    extra = models.statements_in(models.difference(model, other), len(graph.vertices))
-    return CI.from_bits(graph.ground, *models.triple_of(min(extra, key=lambda t: t[2].bit_count()))) if extra else None
+def _has_long_formula(graph: ADMG) -> bool:
+    """Say whether the head formula has very many terms."""
+    most = _LONG_FORMULA + 8 * graph.bits.n
+    try:
+        found = graph.bits.heads(graph.bits.order, limit=most // 4)
+    except LimitError:
+        return True
+    return sum(1 << head.bit_count() for heads in found for head, _, _ in heads) > most
 
 
-class _Outcome(NamedTuple):
-    """How an imset fares against a small graph's m-separations: (i) has a sum, (iii) a witness, and (ii) both."""
-
-    position: Position
-    found: Multiple | None
-    witness: Witness | None
-    lost: CI | None = None
-
-    @classmethod
-    def of(cls, imset: Imset, graph: ADMG) -> "_Outcome":
-        position = Position(Blocks.singletons(imset))
-        found = position.locate(graph.bits.separations)
-        if isinstance(found, Witness):
-            return cls(position, None, found)
-        wider, witness = position.widen(found, graph.bits.separations)
-        if witness is None:
-            return cls(position, wider, None)
-        represented = models.closure(wider.weights, position.n)
-        return cls(position, found, witness, smallest_difference(graph, graph.bits.separations, represented))
-
-    def summands(self, refining: ADMG | None) -> tuple[int, list[Term]]:
-        """Return a multiplier and a sum. Given a graph in category (i), the sum lists its refined property."""
-        assert self.found
-        listed = refined_markov_property(refining) if refining else ()
-        rest = self.position.without(self.found, listed)
-        return rest.multiplier, [*(Term(1, t) for t in listed), *self.position.terms(rest.weights)]
-
-    def loss(self, structural: Structural) -> NotRepresented:
-        assert self.lost and self.witness
-        return confirmed(NotRepresented(structural, self.lost, self.witness))
-
-
-def _in_cone(graph: ADMG) -> Verdict:
-    imset = standard_imset(graph)
-    outcome = _Outcome.of(imset, graph)
-    if outcome.found is None:
-        assert outcome.witness
-        return Verdict(graph, Category.III, confirmed(NotStructural(imset, outcome.witness)))
-    structural = outcome.position.certificate(outcome.found)
-    if outcome.witness:
-        return Verdict(graph, Category.II, outcome.loss(structural))
-    return Verdict(graph, Category.I, structural)
-
-
-def _by_pieces(graph: ADMG, finely: bool) -> Verdict | None:
-    """Return None when a piece fails and its margin does not, as independences among its parents can bring about."""
-    imset, basis = standard_imset(graph), with_fewer_heads(graph)
-    ordered, pieces = split(basis, finely)
-    outcomes: dict[Piece, _Outcome] = {}
-    failure = None
-    for piece in sorted(pieces, key=lambda piece: len(piece.graph.vertices)):
-        own = standard_imset(piece.graph)
-        if own == refined_imset(piece.graph):
-            continue
-        if len(own.vertices) > _QUICK_PIECE:
-            around = [graph.ground.position[vertex] for vertex in own.vertices]
-            if witness := witness_in_margin(graph, around):
-                return Verdict(graph, Category.III, confirmed(NotStructural(imset, witness)))
-        advice = "try an ancestral subgraph, since a failure there is a failure of the whole"
-        require_vertices(len(own.vertices), MAX_CONE_VERTICES, "a part of a graph that needs the solver", advice)
-        outcome = outcomes[piece] = _Outcome.of(own, piece.graph)
-        if outcome.witness:
-            # A witness against a margin of u_G is a witness against u_G.
-            margin = imset.margin(own.vertices)
-            marginal = outcome if margin == own else _Outcome.of(margin, piece.graph)
-            if marginal.witness and not marginal.found:
-                return Verdict(graph, Category.III, confirmed(NotStructural(imset, marginal.witness)))
-            failure = marginal if marginal.witness else failure
-    if not any(outcome.witness for outcome in outcomes.values()):
-        return Verdict(graph, Category.I, RefinedSum(_assemble(imset, ordered, outcomes, perfect=True), ordered))
-    if failure and all(outcome.found for outcome in outcomes.values()):
-        return Verdict(graph, Category.II, failure.loss(_assemble(imset, ordered, outcomes, perfect=False)))
-    return None
-
-
-def _assemble(imset: Imset, ordered: ADMG, outcomes: dict[Piece, _Outcome], perfect: bool) -> Structural:
-    """Write k·u_G as k·(the refined statements outside the pieces) + Σ_B k·(u_entry + u_{G_B}).
-
-    In a perfect sum each piece's own refined statements are summands. One copy of those and of the entry is then
-    traded for the graph's refined statements in the block, which have the same sum.
-    """
-    sums = {piece: outcome.summands(piece.graph if perfect else None) for piece, outcome in outcomes.items()}
-    k = lcm(*(multiplier for multiplier, _ in sums.values()))
-    solved = {vertex for piece in sums for vertex in piece.entry.left}
-    refined = refined_markov_property(ordered)
-    total = Counter({t: k for t in refined if not t.left <= solved})
-    for piece, (multiplier, terms) in sums.items():
-        total[piece.entry] += k
-        for term in terms:
-            total[term.statement] += k // multiplier * term.coefficient
-        if perfect:
-            total.subtract([piece.entry, *refined_markov_property(piece.graph)])
-            total.update(t for t in refined if t.left <= piece.entry.left)
-    return confirmed(Structural(imset, k, [Term(count, t) for t, count in total.items() if count and t.right]))
+def _as_a_whole(graph: ADMG) -> Verdict:
+    """Tile the missing sets with m-separations. That settles nearly every small graph, with no solver."""
+    bits, imset = graph.bits, standard_imset(graph)
+    tiles = models.exact_cover(bits.missing, bits.separations, bits.n, COVER_BUDGET) if bits.missing else []
+    unreached = models.difference(bits.separations, models.closure(tiles, bits.n))
+    if not any(unreached):
+        terms = [Term(1, CI.from_bits(graph.ground, *models.triple_of(tile))) for tile in reversed(tiles)]
+        return Verdict(graph, Category.I, Structural(imset, 1, terms))
+    search = Search(blocks := Blocks.singletons(imset))
+    found = Multiple(1, dict.fromkeys(tiles, 1)) if tiles else search.locate_quickly() or search.locate_slowly()
+    if isinstance(found, Refutation):
+        return Verdict(graph, Category.III, confirmed(NotStructural(imset, blocks.witness(found.y))))
+    if not tiles:
+        unreached = models.difference(bits.separations, models.closure(found.weights, bits.n))
+    answer = search.reach(found, sorted(models.statements_in(unreached, bits.n), key=lambda t: t.top.bit_count()))
+    if isinstance(answer, Loss):
+        lost, witness = blocks.statement(answer.statement), blocks.witness(answer.refutation.y)
+        return Verdict(graph, Category.II, confirmed(NotRepresented(blocks.certificate(found), lost, witness)))
+    return Verdict(graph, Category.I, blocks.certificate(answer))

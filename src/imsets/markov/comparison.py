@@ -2,12 +2,14 @@
 
 from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.labels import spell_set
+from imsets.algebra.statement import CI
+from imsets.bits import models
 from imsets.cone.certificates import NotRepresented, NotStructural
 from imsets.cone.questions import certify_model, certify_represents
 from imsets.errors import GraphError
 from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.certificates import Comparison
-from imsets.markov.classify import classify, smallest_difference
+from imsets.markov.classify import findings
 from imsets.markov.standard import standard_imset
 from imsets.runtime.limits import Deadline
 
@@ -22,16 +24,23 @@ def certify_defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float 
                 f"the imset has vertices that the graph lacks: {spell_set({*imset.vertices} - {*own.vertices})}"
             )
         if own == standard_imset(graph):
-            return Comparison(graph, classify(graph))
+            # The first finding settles it, even if that leaves (ii) and (iii) to be told apart.
+            return Comparison(graph, next(findings(graph)))
         model = certify_model(own)
         if isinstance(model, NotStructural):
             return Comparison(graph, model)
         represented, separations = model.structural.closure_bits(graph.ground), graph.bits.separations
-        if lost := smallest_difference(graph, separations, represented):
+        if lost := _smallest_difference(graph, separations, represented):
             return Comparison(graph, NotRepresented(model.structural, lost, model.witness))
-        if false := smallest_difference(graph, represented, separations):
+        if false := _smallest_difference(graph, represented, separations):
             return Comparison(graph, certify_represents(own, false))
         return Comparison(graph, model)
+
+
+def _smallest_difference(graph: ADMG, model: list[int], other: list[int]) -> CI | None:
+    """Return a statement on as few vertices as possible that is in one model and not in the other."""
+    extra = models.statements_in(models.difference(model, other), len(graph.vertices))
+    return CI.from_bits(graph.ground, *models.triple_of(min(extra, key=lambda t: t.top.bit_count()))) if extra else None
 
 
 def defines_model(imset: Imset, graph: ADMG | PAG, *, time_limit: float | None = None) -> bool:

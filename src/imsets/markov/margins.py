@@ -1,42 +1,87 @@
-"""Small margins of a standard imset. One that is not structural settles category (iii), however large the graph."""
+"""Small margins of a standard imset. They can be written down for any graph, and most failures show in one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice
 
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground
+from imsets.algebra.statement import CI
+from imsets.bits import families, models
 from imsets.bits.graph import BitGraph
+from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import image, mask_of, members
 from imsets.bits.transforms import invert_family
 from imsets.cone.blocks import Blocks
-from imsets.cone.face import Position
-from imsets.cone.witnesses import Witness
+from imsets.cone.program import Refutation
+from imsets.cone.search import Loss, Search
 from imsets.graphs.values import ADMG
-from imsets.runtime.limits import check_time
+from imsets.markov.certificates import Failure
 
-_WINDOW = 8
-_STARTS = 16
-
-
-def witness_in_margin(graph: ADMG, around: list[int]) -> Witness | None:
-    """Look near some vertices for a witness that u_G is not structural. None proves nothing."""
-    bits = graph.bits
-    for window in dict.fromkeys(_windows(bits, around[-_STARTS:])):
-        check_time()
-        # The margin on W has the characteristic form c_G, restricted to the subsets of W.
-        places = [1 << v for v in members(window)]
-        missing = mask_of(s for s in range(1, 1 << len(places)) if not bits.is_parametrizing(image(places, s)))
-        margin = Imset.from_bits(Ground(graph.ground.ordered(window)), invert_family(missing, len(places)))
-        if isinstance(found := Position(Blocks.singletons(margin)).locate(), Witness):
-            return found
-    return None
+WINDOW = 11
+_WINDOWS = 12
 
 
-def _windows(graph: BitGraph, starts: list[int]) -> Iterator[int]:
-    """Grow a set from each vertex, breadth first, and along bidirected edges for as long as there are any."""
-    for start in starts:
-        window = 1 << start
-        while (room := _WINDOW - window.bit_count()) and (
-            nearby := image(graph.siblings, window) & ~window or image(graph.adjacent, window) & ~window
-        ):
-            window |= mask_of(members(nearby)[:room])
-        yield window
+def tangled_first(graph: BitGraph, start: int | None = None) -> Iterator[int]:
+    """Yield the vertices so that each initial part is likely to hold a failure: along bidirected edges, densely."""
+    seen, latest = 0, start
+    while seen != graph.everything:
+        unseen = graph.everything ^ seen
+        bidirected = mask_of(v for v in members(unseen) if graph.siblings[v])
+        nearby = image(graph.siblings, seen) & unseen or bidirected or unseen
+        if latest is None:
+            latest = max(
+                members(nearby), key=lambda v: ((graph.adjacent[v] & seen).bit_count(), graph.siblings[v].bit_count())
+            )
+        yield latest
+        seen, latest = seen | 1 << latest, None
+
+
+def windows_in(graph: BitGraph) -> Iterator[int]:
+    """Yield a few windows, each grown from a vertex that the earlier ones lack."""
+    covered = 0
+    for _ in range(_WINDOWS):
+        if start := [v for v in members(graph.everything ^ covered) if graph.siblings[v]]:
+            busiest = max(start, key=lambda v: (image(graph.siblings, graph.siblings[v]) & ~covered).bit_count())
+            yield (window := mask_of(islice(tangled_first(graph, busiest), WINDOW)))
+            covered |= window
+
+
+def failures_in(graph: ADMG, windows: Iterable[int], with_loss: bool = True) -> Iterator[Failure]:
+    """Yield the first lost m-separation that shows in a window, and the first proof that u_G is not structural."""
+    for window in windows:
+        blocks = Blocks.singletons(_margin(graph, window))
+        search = Search(blocks)
+        found = search.tiling() or search.locate_quickly() or (search.program.solve() if blocks.n < WINDOW else None)
+        if isinstance(found, Refutation):
+            yield Failure(graph, blocks.sparse(found.y))
+            return
+        if found and with_loss:
+            separations = dict(_separations(graph.bits, window))
+            n, closure = blocks.n, models.closure(found.weights, blocks.n)
+            doubtful = [t for t in separations if not closure[t.a * n + t.b] >> t.top & 1]
+            if isinstance(loss := search.reach(found, doubtful), Loss):
+                with_loss = False
+                statement = CI.from_bits(graph.ground, *separations[loss.statement])
+                yield Failure(graph, blocks.sparse(loss.refutation.y), statement)
+
+
+def _margin(graph: ADMG, window: int) -> Imset:
+    """The margin on W has the characteristic form c_G, restricted to the subsets of W."""
+    bits, inside = graph.bits, members(window)
+    has = [0] * bits.n
+    for v, family in zip(inside, families.containing(len(inside)), strict=True):
+        has[v] = family
+    missing = families.missing_sets(bits.directed, bits.bidirected, has)
+    return Imset.from_bits(Ground(graph.ground.ordered(window)), invert_family(missing, len(inside)))
+
+
+def _separations(graph: BitGraph, window: int) -> Iterator[tuple[Elementary, Triple]]:
+    """Yield the m-separations that are given the ancestors of at most four vertices, each after its margin."""
+    inside = members(window)
+    for size in 2, 3, 4:
+        for chosen in combinations(inside, size):
+            top = graph.ancestors(mask_of(chosen))
+            for b, a in combinations(chosen, 2):
+                if graph.m_separated(*(triple := models.triple_of(Elementary(a, b, top)))):
+                    small = mask_of(place for place, v in enumerate(inside) if top >> v & 1)
+                    yield Elementary(inside.index(a), inside.index(b), small), triple

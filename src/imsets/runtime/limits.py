@@ -36,6 +36,10 @@ class Deadline:
         self.seconds = math.inf if seconds is None else seconds
         self.end = time.monotonic() + self.seconds
 
+    @property
+    def left(self) -> float:
+        return max(self.end - time.monotonic(), 0)
+
     def undecided(self) -> UndecidedError:
         return UndecidedError(f"undecided: the time limit of {self.seconds:g} s ran out")
 

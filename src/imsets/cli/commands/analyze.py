@@ -1,18 +1,19 @@
 """`imsets analyze`."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-import imsets
-from imsets import ADMG, PAG, Category, Imset, LimitError, NotRepresented, NotStructural, UndecidedError, Verdict
+from imsets import ADMG, PAG, Failure, Head, NotRepresented, NotStructural, UndecidedError, Verdict
 from imsets.algebra.certificate import to_json
 from imsets.algebra.grammar import parse_names
-from imsets.algebra.labels import Vertex, spell, spell_set
-from imsets.cli.common import Status, json_option, print_json, table
+from imsets.algebra.labels import spell, spell_set
+from imsets.cli.analysis import EXTRAS, Analysis
+from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.graph_input import Source, graph_argument
 from imsets.cli.report import (
+    Lazy,
     Printer,
     all_option,
     certificate_option,
@@ -22,34 +23,21 @@ from imsets.cli.report import (
     theorems,
     time_limit_option,
 )
-from imsets.cone.certificates import Sum
+from imsets.cone.certificates import Refinement, Sum
+from imsets.errors import UnfinishedError
 from imsets.export.certificates import save_certificate
 from imsets.graphs.values import as_member
 from imsets.markov.properties import positions
+from imsets.runtime.limits import Deadline
+from imsets.runtime.text import table
 
-Value = TypeVar("Value")
-
-# Past this size the missing sets and the lost statements run to thousands, so they are listed only with --all.
-_LISTED_VERTICES = 12
-
-_EXTRAS: dict[str, tuple[str, Callable[[ADMG, Sequence[Vertex] | None, float], Sequence[object] | None]]] = {
-    "pag": ("Edges of the PAG", lambda g, order, limit: g.to_pag().marked_edges()),
-    "separations": ("Elementary m-separations", lambda g, order, limit: sorted(g.m_separations())),
-    "ordered": ("Ordered Markov property", lambda g, order, limit: imsets.ordered_markov_property(g, order)),
-    "reduced": ("Reduced Markov property", lambda g, order, limit: imsets.reduced_markov_property(g, order)),
-    "refined": ("Refined Markov property", lambda g, order, limit: imsets.refined_markov_property(g, order)),
-    "disjoint": (
-        "Disjoint Markov property",
-        lambda g, order, limit: imsets.disjoint_markov_property(g, time_limit=limit),
-    ),
-    "power-dag": ("Edges of the power DAG", lambda g, order, limit: imsets.power_dag(g, order).edges),
-    "decomposition": ("Terms of the decomposition theorem", lambda g, order, limit: imsets.decompose(g, order).terms),
-}
+_MOST_VERTICES_IN_A_SUM = 2000
+"""A sum names about n²/2 vertices, so past this the JSON has it only with --all."""
 
 
 @click.command()
 @graph_argument
-@click.option("--show", multiple=True, type=click.Choice(list(_EXTRAS)), help="Add a section. May be repeated.")
+@click.option("--show", multiple=True, type=click.Choice(list(EXTRAS)), help="Add a section. May be repeated.")
 @click.option("--order", metavar="'A, B, …'", help="The topological order for --show.")
 @certificate_option
 @time_limit_option
@@ -64,67 +52,48 @@ def analyze(
     everything: bool,
     as_json: bool,
 ) -> Status:
-    """Printer a graph's heads and standard imset, and whether that imset defines the graph's model.
+    """Report a graph's heads and standard imset, and whether that imset defines the graph's model.
 
     \b
     imsets analyze "1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 1"
     """
-    graph = as_member(source.graph)
+    analysis = Analysis(as_member(source.graph), everything, Deadline(time_limit))
     sequence = None if order is None else parse_names(order)
-    positions(graph, sequence)
-    parts: dict[str, Any] = {"heads": _attempt(graph.heads), "standard": _attempt(lambda: imsets.standard_imset(graph))}
-    if isinstance(parts["heads"], LimitError) and isinstance(parts["standard"], LimitError):
-        raise parts["heads"]
-    small = everything or len(graph.vertices) <= _LISTED_VERTICES
-    unlisted = LimitError(f"on more than {_LISTED_VERTICES} vertices that needs --all")
-    parts["missing"] = _attempt(lambda: _in_order(graph, graph.missing_sets())) if small else unlisted
-    for name in show:
-        parts[name] = _attempt(_EXTRAS[name][1], graph, sequence, time_limit)
+    positions(analysis.graph, sequence)
+    analysis.describe(show, sequence)
     report = Printer(everything)
     if not as_json:  # shown while the search runs
-        _describe(report, source, graph, parts)
+        _describe(report, source, analysis.graph, analysis.parts)
 
-    verdict = parts["standard"]
-    if isinstance(verdict, Imset):
-        verdict = _attempt(lambda: imsets.classify(graph, time_limit=time_limit))
-    if isinstance(verdict, Verdict):
-        verdict.verify()
-    if isinstance(verdict, Verdict) and verdict.category is Category.II:
-        parts["lost"] = _attempt(lambda: sorted(verdict.lost(time_limit=time_limit))) if small else unlisted
-    elif isinstance(verdict, Verdict) and verdict.category is Category.I:
-        parts["lost"] = []
+    verdict = analysis.decide()
     if as_json:
-        print_json(_as_json(source, graph, parts, verdict))
+        print_json(_as_json(source, analysis, verdict))
     elif isinstance(verdict, Verdict):
-        _explain(report, verdict, parts.get("lost"))
+        _explain(report, verdict, analysis.parts.get("lost"))
     else:
-        report.section(
-            "Verdict: undecided", flow(f"No category is claimed: {str(verdict).removeprefix('undecided: ')}.")
-        )
-    if certificate and isinstance(verdict, Verdict):
-        save_certificate(verdict, certificate)
+        _explain_undecided(report, verdict)
+    proof = verdict if isinstance(verdict, Verdict) else verdict.known
+    if certificate and proof is not None:
+        save_certificate(proof, certificate)
     elif certificate:
         click.echo("imsets: the verdict is undecided, so no certificate was written", err=True)
-    answered = isinstance(verdict, Verdict) and not any(isinstance(part, UndecidedError) for part in parts.values())
+    asked_for = (analysis.parts.get(name) for name in (*show, "lost"))
+    answered = isinstance(verdict, Verdict) and not any(isinstance(part, UndecidedError) for part in asked_for)
     return Status.DONE if answered else Status.NO_ANSWER
 
 
-def _attempt(compute: Callable[..., Value], *arguments: object) -> Value | LimitError | UndecidedError:
-    """One part that is out of reach should not cost the reader the others."""
-    try:
-        return compute(*arguments)
-    except (LimitError, UndecidedError) as obstacle:
-        return obstacle
-
-
-def _in_order(graph: ADMG, sets: frozenset[frozenset[Vertex]]) -> list[list[Vertex]]:
-    ranked = sorted((len(subset), sorted(graph.ground.position[v] for v in subset)) for subset in sets)
-    return [[graph.vertices[position] for position in subset] for _, subset in ranked]
+def _why(obstacle: Exception) -> str:
+    """Each part has only a share of the time limit, so the exception's own figure would mislead."""
+    return (
+        "it did not fit in the time limit"
+        if "time limit" in str(obstacle)
+        else str(obstacle).removeprefix("undecided: ")
+    )
 
 
 def _counted(report: Printer, title: str, part: Any, lay_out: Callable[[Any], list[str]]) -> None:
     if isinstance(part, Exception):
-        report.section(title, flow(f"Not listed: {part}."))
+        report.section(title, flow(f"Not listed: {_why(part)}."))
     elif part is None:
         report.section(title, ["There is none."])
     else:
@@ -132,11 +101,11 @@ def _counted(report: Printer, title: str, part: Any, lay_out: Callable[[Any], li
 
 
 def _describe(report: Printer, source: Source, graph: ADMG, parts: dict[str, Any]) -> None:
-    def rows(heads: Sequence[imsets.Head]) -> list[str]:
+    def rows(heads: Sequence[Head]) -> list[str]:
         return table([("head", "tail"), *((spell_set(head.vertices), spell_set(head.tail)) for head in heads)])
 
-    def imset(u: Imset) -> list[str]:
-        return report.sum([(value, labels) for labels, value in u.ordered_items()], lambda a: "δ" + spell_set(a), "u")
+    def imset(terms: Sequence[Any]) -> list[str]:
+        return report.sum(terms, lambda term: (term[1], "δ" + spell_set(term[0])), "u")
 
     joined = {vertex for edge in graph.directed + graph.bidirected for vertex in edge}
     items = [*graph.marked_edges(), *(spell(vertex) for vertex in graph.vertices if vertex not in joined)]
@@ -151,8 +120,8 @@ def _describe(report: Printer, source: Source, graph: ADMG, parts: dict[str, Any
     _counted(report, "Missing sets", parts["missing"], lambda sets: report.cut([*map(spell_set, sets)], 40, listed))
     _counted(report, "Standard imset", parts["standard"], imset)
     for name in parts:
-        if name in _EXTRAS:
-            _counted(report, _EXTRAS[name][0], parts[name], report.statements)
+        if name in EXTRAS:
+            _counted(report, EXTRAS[name][0], parts[name], report.statements)
 
 
 def _kind(graph: ADMG) -> str:
@@ -166,20 +135,18 @@ def _kind(graph: ADMG) -> str:
 
 def _sum_of(verdict: Verdict) -> Sum | None:
     proof = verdict.certificate
-    if isinstance(proof, NotStructural | imsets.Failure):
-        return None
-    return proof if isinstance(proof, imsets.Structural) else proof.structural
+    return proof.structural if isinstance(proof, Refinement) else proof if isinstance(proof, Sum) else None
 
 
 def _explain(report: Printer, verdict: Verdict, lost: Any) -> None:
     proof = verdict.certificate
     if total := _sum_of(verdict):
-        report.section("Decomposition", report.terms(total.terms, multiple(total.multiplier)))
-    if isinstance(proof, NotStructural):
-        product = proof.witness.pair(proof.imset)
+        terms = Lazy(total.first_terms(0)[1], lambda most: total.first_terms(most)[0])
+        report.section("Decomposition", report.terms(terms, multiple(total.multiplier)))
+    if isinstance(proof, NotStructural | Failure):
         text = (
-            "The standard imset is not structural, so it defines no model and has no decomposition. "
-            f"A supermodular function has the inner product {product} with it."
+            "The standard imset is not structural, so it defines no model and has no decomposition. A supermodular "
+            f"function of {spell_set(proof.witness.vertices)} has a negative inner product with it."
         )
     elif isinstance(proof, NotRepresented):
         _counted(report, "Lost independences", lost, report.statements)
@@ -190,26 +157,40 @@ def _explain(report: Printer, verdict: Verdict, lost: Any) -> None:
     else:
         text = "The standard imset defines the graph's model: it represents exactly the m-separations."
     trusted = theorems(verdict.rests_on)
-    checked = f"{'All else' if trusted else 'This rests on no theorem, and'} was checked in integer arithmetic."
+    checked = f"The independent checker confirmed {'all else' if trusted else 'this, which rests on no theorem'}."
     report.section(f"Verdict: category ({verdict.category.value})", [*flow(text), *trusted, checked])
 
 
-def _as_json(source: Source, graph: ADMG, parts: dict[str, Any], verdict: Verdict | Exception) -> dict[str, Any]:
-    document = {"category": None, **to_json(graph), "latent": list(source.latent), "is_mag": graph.is_mag()}
+def _explain_undecided(report: Printer, obstacle: UnfinishedError) -> None:
+    if (known := obstacle.known) is None:
+        report.section("Verdict: undecided", flow(f"No category is claimed: {_why(obstacle)}."))
+        return
+    text = (
+        f"The standard imset does not define the graph's model: it does not represent the m-separation {known.lost}. "
+        f"A supermodular function of {spell_set(known.witness.vertices)} is 0 on it, and positive on that statement. "
+        f"The independent checker confirmed this. Whether the imset is structural is undecided: {_why(obstacle)}."
+    )
+    report.section("Verdict: category (ii) or (iii)", flow(text))
+
+
+def _as_json(source: Source, analysis: Analysis, verdict: Verdict | UnfinishedError) -> dict[str, Any]:
+    graph, parts = analysis.graph, analysis.parts
+    document = {"category": "undecided", **to_json(graph), "latent": list(source.latent), "is_mag": graph.is_mag()}
     obstacles = {
-        name: str(part) for name, part in {**parts, "category": verdict}.items() if isinstance(part, Exception)
+        name: _why(part) for name, part in (parts | {"category": verdict}).items() if isinstance(part, Exception)
     }
     for name, part in parts.items():
         if name in obstacles or part is None:
             document[name] = None
-        elif name == "pag":
-            document[name] = graph.to_pag().to_matrix("pcalg")
         else:
-            document[name] = to_json(part)["values"] if name == "standard" else to_json(part)
+            document[name] = graph.to_pag().to_matrix("pcalg") if name == "pag" else to_json(list(part))
     if isinstance(verdict, Verdict):
-        total = _sum_of(verdict)
         document |= {"category": verdict.category.value, "claim": verdict.claim, "rests_on": verdict.rests_on}
-        document["sum"] = total and {"multiplier": total.multiplier, "terms": to_json(total.terms)}
-    else:
-        document["category"] = "undecided"
-    return document | {"out_of_reach": obstacles}
+        document |= {"defines_model": verdict.category.value == "i", "sum": None}
+        if (total := _sum_of(verdict)) and (analysis.everything or len(graph.vertices) <= _MOST_VERTICES_IN_A_SUM):
+            document["sum"] = {"multiplier": to_json(total.multiplier), "terms": to_json(total.terms)}
+        elif total:
+            obstacles["sum"] = f"on more than {_MOST_VERTICES_IN_A_SUM:,} vertices that needs --all"
+    elif verdict.known is not None:
+        document |= {"defines_model": False, "claim": verdict.known.claim, "rests_on": []}
+    return {"defines_model": None, **document, "out_of_reach": obstacles}
