@@ -35,6 +35,7 @@ nav:
   - Tasks:
       - analyze.md
       - conjectures.md
+      - surveys.md
       - proofs.md
       - testing.md
       - learn.md

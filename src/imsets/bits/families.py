@@ -159,7 +159,9 @@ def close(model: list[int], has: Sequence[int]) -> None:
                     growing = True
 
 
-def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: int) -> list[tuple[int, int, int]]:
+def exact_cover(
+    family: int, model: Sequence[int], has: Sequence[int], budget: int, backwards: bool = True
+) -> list[tuple[int, int, int]]:
     """Split a non-empty family into the intervals of statements (a, b, top) of a model.
 
     The last uncovered set is maximal, so it is the top of one of them: backtrack on which. An empty result means
@@ -167,7 +169,8 @@ def exact_cover(family: int, model: Sequence[int], has: Sequence[int], budget: i
     """
     n = len(has)
     pairs = [(a, b) for a in range(n) for b in range(a) if model[a * n + b]]
-    pairs.reverse()  # last vertices first, like the sets, which backtracks a quarter as much
+    if backwards:  # last vertices first, like the sets, which as a rule backtracks a quarter as much
+        pairs.reverse()
     chosen = [(0, 0)] * 0  # the place in `pairs`, and the top
     start = 0
     while family and budget:

@@ -75,9 +75,11 @@ def statements_in(model: Sequence[int], n: int) -> list[Elementary]:
     return [Elementary(a, b, top) for b in range(n) for a in range(b + 1, n) for top in sets_in(model[a * n + b])]
 
 
-def exact_cover(family: int, model: Sequence[int], n: int, budget: int) -> list[Elementary]:
+def exact_cover(family: int, model: Sequence[int], n: int, budget: int, backwards: bool = True) -> list[Elementary]:
     """Run `families.exact_cover`, which knows only plain tuples so that it compiles."""
-    return [Elementary(*statement) for statement in families.exact_cover(family, model, containing(n), budget)]
+    return [
+        Elementary(*statement) for statement in families.exact_cover(family, model, containing(n), budget, backwards)
+    ]
 
 
 def size_of(model: Sequence[int]) -> int:

@@ -85,12 +85,13 @@ def _by_pieces(graph: ADMG) -> tuple[CI, ...] | None:
 
 
 def _by_tiling(graph: ADMG) -> tuple[CI, ...]:
-    """Try the first tiling of a small graph's missing sets, which nearly always does."""
+    """Try two tilings of a small graph's missing sets. The first that is found nearly always does."""
     bits = graph.bits
-    if bits.n > MAX_TILED_VERTICES:
-        return ()
-    tiles = models.exact_cover(bits.missing, bits.separations, bits.n, COVER_BUDGET)
-    return _merged(tiles, graph) if models.closure(tiles, bits.n) == bits.separations else ()
+    for backwards in (False, True) if bits.n <= MAX_TILED_VERTICES else ():
+        tiles = models.exact_cover(bits.missing, bits.separations, bits.n, COVER_BUDGET, backwards)
+        if models.closure(tiles, bits.n) == bits.separations:
+            return _merged(tiles, graph)
+    return ()
 
 
 def _by_solver(graph: ADMG) -> tuple[CI, ...]:
