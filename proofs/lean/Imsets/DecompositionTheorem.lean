@@ -38,12 +38,11 @@ theorem telescope (nodup : order.Nodup) (m : VSet → Int) :
   | nil => exact (Int.sub_self _).symm
   | cons a l ih =>
     have ⟨fresh, nodup⟩ := List.nodup_cons.1 nodup
-    rw [sum_cons, show upTo (a :: l) a = single a by simp [upTo, setOf], diff_self,
+    rw [sum_cons, upTo_first, diff_self,
       (sum_congr fun i mem => ?_).trans (ih nodup fun X => m (single a ∪ X)), union_zero, setOf]
     · omega
     have ne : a ≠ i := fun e => fresh (e ▸ mem)
-    rw [show upTo (a :: l) i = single a ∪ upTo l i by simp [upTo, List.idxOf_cons, beq_false_of_ne ne, setOf],
-      show (single a ∪ upTo l i) \ single i = single a ∪ upTo l i \ single i by sets []]
+    rw [upTo_later ne, show (single a ∪ upTo l i) \ single i = single a ∪ upTo l i \ single i by sets []]
 
 theorem Topological.telescope (topological : G.Topological order) (m : VSet → Int) :
     ∑ i ∈ order, (m (upTo order i) - m (upTo order i \ single i)) = m (everything G.n) - m 0 := by

@@ -102,10 +102,10 @@ example : Closure 5 (cycle.refined [4, 2, 0, 3, 1]) ([0] ⫫ [2] | []) ∧
 /-- The full list passes, and none that lacks a head, repeats one, or holds a set that is not one. -/
 example :
     let list (last : List (List Nat)) : HeadList := [(0, [single 0]), (1, [single 1]), (2, last.map setOf)]
-    confounded.checkHeads (list [[0, 1, 2], [0, 2], [1, 2], [2]]) ∧
-    ¬confounded.checkHeads (list [[0, 1, 2], [0, 2], [1, 2]]) ∧
-    ¬confounded.checkHeads (list [[0, 2], [1, 2], [2]]) ∧
-    ¬confounded.checkHeads (list [[0, 1, 2], [0, 2], [1, 2], [2], [2]]) ∧
-    ¬collider.checkHeads (list [[0, 2], [2]]) := by decide +kernel
+    confounded.checkHeads (list [[2], [0, 2], [1, 2], [0, 1, 2]]) ∧
+    ¬confounded.checkHeads (list [[0, 2], [1, 2], [0, 1, 2]]) ∧
+    ¬confounded.checkHeads (list [[2], [0, 2], [1, 2]]) ∧
+    ¬confounded.checkHeads (list [[2], [2], [0, 2], [1, 2], [0, 1, 2]]) ∧
+    ¬collider.checkHeads (list [[2], [0, 2]]) := by decide +kernel
 
 end Imsets.Examples

@@ -1,52 +1,47 @@
 import Imsets.DecompositionTheorem
-import Imsets.Quick
+import Imsets.Listing
 /-! # A checked list of heads gives u_G and the refined property
 
 `G.heads` tries all 2^n sets. On a large graph a certificate lists the heads at each vertex instead. The list is
 complete if it holds M_i and is closed under marginalising one vertex.
 -/
-namespace Imsets
+namespace Imsets.Graph
+open Quick (force force_eq family vertices vertices_spec)
 
-/-- The vertices in a topological order, each with its heads. -/
-abbrev HeadList := List (Nat × List VSet)
-
-def HeadList.order (list : HeadList) : List Nat := list.map Prod.fst
-
-namespace Graph
-open Quick (family)
 noncomputable section
 variable (G : Graph) (list : HeadList)
 
 /-- Whether these are the heads at i, each once. `early` is [i]. -/
-def checkHeadsAt (early : VSet) (i : Nat) (heads : List VSet) : Bool :=
+def checkHeadsAt (early : VSet) (i : Nat) (heads : List VSet) : Bool := force (heads.length.log2 - 1) fun halvings =>
   let head (A : VSet) := Quick.barren G (Quick.districtIn G A i)
-  let listed (H : VSet) := force H fun H => heads.any (Nat.beq H)
-  heads.Nodup && listed (head early) && heads.all fun H => force (Quick.ancestors G H) fun A =>
+  let listed (H : VSet) := force H (lookUp · halvings heads)
+  increases heads 0 && listed (head early) && heads.all fun H => force (Quick.ancestors G H) fun A =>
     has H i && Nat.beq (H \ early) 0 && Nat.beq (head A) H &&
-      (members H).all fun k => Nat.beq k i || listed (head (A \ single k))
+      (vertices G.n H).all fun k => Nat.beq k i || listed (head (A \ single k))
 
 /-- Whether the graph is acyclic, the order is topological, and the list holds exactly the heads. -/
 def checkHeads : Bool :=
-  (G.directed ++ G.bidirected).all (fun edge => Nat.blt edge.1 G.n && Nat.blt edge.2 G.n) && G.Topological list.order &&
-    list.all fun (i, heads) => force (upTo list.order i) (G.checkHeadsAt · i heads)
+  (G.directed ++ G.bidirected).all (fun edge => Nat.blt edge.1 G.n && Nat.blt edge.2 G.n) &&
+    enumerates list.order (everything G.n) && (list.scan 0).all fun (early, i, heads) =>
+      Nat.beq (Quick.parents G (single i) \ (early \ single i)) 0 && G.checkHeadsAt early i heads
 
 /-- The head formula, over the list. -/
 def listedFormula : List (Int × VSet) :=
   (1, everything G.n) :: (-1, 0) :: list.flatMap fun (i, heads) => heads.flatMap fun H =>
-    force (family G (Quick.districtIn G (Quick.ancestors G H) i) \ H) (alternating (-1) · (members H))
+    force (family G (Quick.districtIn G (Quick.ancestors G H) i) \ H) (alternating (-1) · (vertices G.n H))
 
 /-- The refined statement that belongs to a head at i: that of the edge into it, or for M_i the first statement. -/
-def refinedStatement (order : List Nat) (i : Nat) (H : VSet) : Statement :=
-  force (upTo order i) fun early => force (Quick.districtIn G (Quick.ancestors G H) i) fun D =>
-  force ((Quick.siblings G D ∩ early) \ D) fun outside => force (family G D) fun M =>
-    let scope := match order.find? (has outside) with
+def refinedStatement (order : List Nat) (early : VSet) (i : Nat) (H : VSet) : Statement :=
+  force (Quick.districtIn G (Quick.ancestors G H) i) fun D => force (family G D) fun M =>
+  force ((Quick.siblings G D ∩ early) \ D) fun outside =>
+    let scope := match bif Nat.beq outside 0 then none else order.find? (has outside) with
       | none => early
       | some k => family G (Quick.districtIn G (single k ∪ early \ Quick.descendants G outside) i) \ single k
     ⟨single i, scope \ M, M \ single i⟩
 
 /-- The refined property, with one statement for each listed head. -/
 def listedRefined : List Statement :=
-  nontrivial (list.flatMap fun (i, heads) => heads.map (G.refinedStatement list.order i))
+  nontrivial ((list.scan 0).flatMap fun (early, i, heads) => heads.map (G.refinedStatement list.order early i))
 
 end
 
@@ -55,11 +50,11 @@ variable {G : Graph} {list : HeadList} {order : List Nat} {heads : List VSet} {i
 theorem Topological.checkHeadsAt_sound [G.Acyclic] (topological : G.Topological order)
     (h : G.checkHeadsAt (upTo order i) i heads) : heads.Nodup ∧ ∀ H, H ∈ heads ↔ H ∈ G.headsAt order i := by
   simp only [checkHeadsAt, force_eq, Quick.districtIn_eq, Quick.barren_eq, Quick.ancestors_eq, Bool.and_eq_true,
-    Bool.or_eq_true, decide_eq_true_iff, List.all_eq_true, List.any_eq_true, Nat.beq_eq, exists_eq_right', diff_eq_zero,
-    has_iff, mem_members] at h
-  have ⟨⟨nodup, root⟩, each⟩ := h
-  refine ⟨nodup, fun H => ⟨fun mem => ?_, topological.head_induction (P := (· ∈ heads)) root fun H _ mem k hk =>
-    ((each H mem).2 k (diff_subset hk)).resolve_left (mem_erase.1 hk).2⟩⟩
+    Bool.or_eq_true, List.all_eq_true, lookUp_iff, Nat.beq_eq, diff_eq_zero, has_iff, (vertices_spec ..).2] at h
+  have ⟨⟨increasing, root⟩, each⟩ := h
+  refine ⟨(increases_sound increasing).of_cons.imp Nat.ne_of_lt, fun H => ⟨fun mem => ?_,
+    topological.head_induction (P := (· ∈ heads)) root fun H _ mem k hk =>
+      ((each H mem).2 k (diff_subset hk)).resolve_left (mem_erase.1 hk).2⟩⟩
   have ⟨⟨last, below⟩, same⟩ := (each H mem).1
   have ancestral := topological.ancestral_upTo (i := i)
   exact same ▸ (topological.last (ancestral_ancestors (below.trans ancestral.inside)) (subset_ancestors last)
@@ -67,9 +62,17 @@ theorem Topological.checkHeadsAt_sound [G.Acyclic] (topological : G.Topological 
 
 theorem checkHeads_sound (h : G.checkHeads list) : G.Acyclic ∧ G.Topological list.order ∧
     ∀ entry ∈ list, entry.2.Nodup ∧ ∀ H, H ∈ entry.2 ↔ H ∈ G.headsAt list.order entry.1 := by
-  simp only [checkHeads, force_eq, Bool.and_eq_true, decide_eq_true_iff, List.all_eq_true, Nat.blt_eq] at h
-  have acyclic := h.1.2.acyclic h.1.1
-  exact ⟨acyclic, h.1.2, fun entry mem => h.1.2.checkHeadsAt_sound (h.2 entry mem)⟩
+  simp only [checkHeads, Bool.and_eq_true, List.all_eq_true, Nat.blt_eq, Nat.beq_eq, diff_eq_zero,
+    Quick.parents_eq] at h
+  have ⟨⟨inside, enumerated⟩, each⟩ := h
+  have ⟨nodup, all⟩ := enumerates_sound enumerated
+  simp only [HeadList.scan_eq nodup, List.forall_mem_map, union_zero] at each
+  have topological : G.Topological list.order := by
+    refine ⟨(List.perm_ext_iff_of_nodup nodup List.nodup_range).2 (by simp [all, mem_everything]), fun edge e => ?_⟩
+    have ⟨entry, mem, same⟩ := List.mem_map.1 ((all _).2 (mem_everything.2 (inside _ (List.mem_append_left _ e)).2))
+    exact same ▸ idxOf_lt ((each entry mem).1 (parent_mem e (mem_single.2 same.symm)))
+  have acyclic := topological.acyclic inside
+  exact ⟨acyclic, topological, fun entry mem => topological.checkHeadsAt_sound (each entry mem).2⟩
 
 theorem listed_heads (h : G.checkHeads list) : H ∈ G.heads ↔ ∃ entry ∈ list, H ∈ entry.2 := by
   have ⟨_, topological, listed⟩ := checkHeads_sound h
@@ -87,12 +90,17 @@ theorem listed_standardImset (h : G.checkHeads list) : G.standardImset = .of (G.
   refine congrArg _ (congrArg _ (sum_congr fun entry mem => ?_))
   refine (sum_congr fun H head => ?_).trans
     (sum_same (nodup_heads.filter _) (listed entry mem).1 fun H => ((listed entry mem).2 H).symm)
-  rw [blanket, district_head (mem_headsAt.1 head).1 (mem_headsAt.1 head).2.1, tail]
+  rw [blanket, district_head (mem_headsAt.1 head).1 (mem_headsAt.1 head).2.1, ← tail]
+  have apart (v) (mem : v ∈ H) : v ∉ G.tail H := fun h => (mem_diff.1 h).2 mem
+  have ⟨nodup, same⟩ := vertices_spec G.n H
+  rw [sum_alternating (F := (δ · S)) nodup_members _ _ (by simpa using apart), setOf_members,
+    sum_alternating (F := (δ · S)) nodup _ _ (by simpa [same] using apart), set_ext fun v => mem_setOf.trans (same v)]
 
 /-- Each head has one refined statement. -/
 theorem Topological.refinedStatement_iff [G.Acyclic] (topological : G.Topological order)
     (head : H ∈ G.headsAt order i) :
-    G.refinedStatement order i H = t ↔ (H = G.headIn (upTo order i) i ∧ t = G.localStatement i (upTo order i)) ∨
+    G.refinedStatement order (upTo order i) i H = t ↔
+      (H = G.headIn (upTo order i) i ∧ t = G.localStatement i (upTo order i)) ∨
       ∃ edge ∈ G.refinedEdges order i H, G.edgeStatement i edge.1 (single edge.2) = t := by
   have last := topological.last_ancestors head
   have whole := topological.last_upTo last.mem_order
@@ -102,7 +110,9 @@ theorem Topological.refinedStatement_iff [G.Acyclic] (topological : G.Topologica
   generalize G.ancestors H = A at last own
   subst own
   simp only [Prod.exists, topological.refinedEdges_iff last]
-  rw [← boundary, ← firstOutside, ← largest]
+  have shortcut (X : VSet) : (bif Nat.beq X 0 then none else order.find? (has X)) = order.find? (has X) := by
+    cases X; exact (List.find?_eq_none.2 (by simp)).symm; rfl
+  rw [shortcut, ← boundary, ← firstOutside, ← largest]
   cases first : G.firstOutside order i (G.districtIn A i) with
   | none => simp [localStatement, last.root first, last.headStatement_eq, @eq_comm _ t]
   | some k =>
@@ -115,7 +125,8 @@ theorem Topological.refinedStatement_iff [G.Acyclic] (topological : G.Topologica
 
 theorem listed_refined (h : G.checkHeads list) : t ∈ G.refined list.order ↔ t ∈ G.listedRefined list := by
   have ⟨_, topological, listed⟩ := checkHeads_sound h
-  simp only [refined, listedRefined, nontrivial, List.mem_filter, List.mem_flatMap, List.mem_cons, List.mem_map]
+  simp only [listedRefined, HeadList.scan_eq topological.nodup, List.flatMap_map, union_zero]
+  simp only [refined, nontrivial, List.mem_filter, List.mem_flatMap, List.mem_cons, List.mem_map]
   refine and_congr_left fun _ => ⟨fun ⟨i, vertex, h⟩ => ?_, fun ⟨entry, mem, H, hH, e⟩ => ?_⟩
   · have root := (topological.last_upTo vertex).headAt
     obtain ⟨entry, mem, rfl⟩ := List.mem_map.1 vertex
@@ -127,5 +138,4 @@ theorem listed_refined (h : G.checkHeads list) : t ∈ G.refined list.order ↔ 
     exact ⟨entry.1, List.mem_map_of_mem mem, ((topological.refinedStatement_iff head).1 e).imp And.right
       fun ⟨edge, into, e⟩ => ⟨edge, ⟨H, head, into⟩, e⟩⟩
 
-end Graph
-end Imsets
+end Imsets.Graph

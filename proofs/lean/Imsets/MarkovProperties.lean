@@ -100,8 +100,7 @@ theorem Topological.local_of_refined (topological : G.Topological order) (rules 
     refine topological.global rules s.erase (fun A j h sub => ih _ (place ▸ ?_) h rfl)
       (fun v e => far v (mem_single.1 e ▸ subset_union_left s.joined))
       ((s.sink.splits fun v m => far v (blanket_mono (subset_refl B) s.joined m)).mono diff_subset)
-    have ⟨mem, ne⟩ := mem_erase.1 (sub h.mem)
-    exact Nat.lt_of_le_of_ne (mem_upTo.1 (s.below mem)).2 (mt (eq_of_idxOf h.mem_order) ne)
+    exact idxOf_lt (mem_diff.2 ((mem_diff.1 (sub h.mem)).imp_left (s.below ·)))
   · exact rules.of_nontrivial premises
       (List.mem_flatMap.2 ⟨i, h.mem_order, .tail _ (List.mem_map.2 ⟨_, List.mem_flatMap.2 ⟨_, h.headAt, edge⟩, rfl⟩)⟩)
       (topological.edge_separation s.headAt (single_subset.2 (s.mem_head h))).1

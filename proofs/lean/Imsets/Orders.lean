@@ -24,6 +24,15 @@ theorem eq_of_idxOf (mem : i ∈ order) (h : order.idxOf i = order.idxOf j) : i 
 theorem upTo_antisymm (h : i ∈ upTo order j) (k : j ∈ upTo order i) : i = j :=
   eq_of_idxOf (mem_upTo.1 h).1 (Nat.le_antisymm (mem_upTo.1 h).2 (mem_upTo.1 k).2)
 
+theorem idxOf_lt (h : v ∈ upTo order i \ single i) : order.idxOf v < order.idxOf i :=
+  have ⟨mem, le⟩ := mem_upTo.1 (diff_subset h)
+  Nat.lt_of_le_of_ne le (mt (eq_of_idxOf mem) (mem_erase.1 h).2)
+
+theorem upTo_first : upTo (i :: order) i = single i := by simp [upTo, setOf]
+
+theorem upTo_later (ne : v ≠ i) : upTo (v :: order) i = single v ∪ upTo order i := by
+  simp [upTo, List.idxOf_cons, beq_false_of_ne ne, setOf]
+
 theorem mem_headsAt : H ∈ G.headsAt order i ↔ H ∈ G.heads ∧ i ∈ H ∧ H ⊆ upTo order i := by
   rw [headsAt, List.mem_filter, decide_eq_true_iff]
 

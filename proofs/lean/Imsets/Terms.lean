@@ -50,7 +50,7 @@ theorem termCount_le_heads : termCount G.n G.standardImset ≤ ∑ H ∈ G.heads
     rw [standardImset_apply, headSum, topological.sum_heads, empty, Int.sub_self]; rfl
   | cons first rest =>
     have last := topological.last_upTo (i := first) (.head _)
-    rw [show upTo (first :: rest) first = single first by simp [upTo, setOf]] at last
+    rw [upTo_first] at last
     have whole := (last.blanket_subset last.mem).antisymm (single_subset.2 mem_blanket_self)
     have alone := (subset_ancestors.trans last.ancestors_headIn).antisymm (single_subset.2 last.mem_headIn)
     have perm := List.perm_cons_erase (alone ▸ last.head)
