@@ -89,9 +89,6 @@ theorem Ancestral.diff {K : VSet} (h : G.Ancestral A) (childless : ∀ v ∈ K, 
 
 theorem Sink.erase (h : G.Sink A i) : G.Ancestral (A \ single i) := h.diff fun _ m => mem_single.1 m ▸ h.childless
 
-theorem Sink.restrict (h : G.Sink A i) (ancestral : G.Ancestral W) (sub : W ⊆ A) (mem : i ∈ W) : G.Sink W i :=
-  ⟨ancestral, mem, fun m => h.childless (parents_mono sub m)⟩
-
 theorem barren_subset : G.barren W ⊆ W := diff_subset
 
 variable [acyclic : G.Acyclic]

@@ -108,4 +108,15 @@ example :
     ¬confounded.checkHeads (list [[2], [2], [0, 2], [1, 2], [0, 1, 2]]) ∧
     ¬collider.checkHeads (list [[2], [0, 2]]) := by decide +kernel
 
+/-- A list of heads and a sum of the refined statements prove category (i), with no search through the subsets. -/
+example : mag.Acyclic ∧ mag.PerfectlyMarkovian := by
+  let list : HeadList := [(0, [single 0]), (1, [single 1]), (2, [single 2]), (3, [single 3, setOf [1, 3]])]
+  let sum : Decomposition := ⟨1, [⟨[2] ⫫ [0, 1] | [], 1⟩, ⟨[3] ⫫ [0] | [2], 1⟩]⟩
+  have ⟨heads, total, refined⟩ : mag.checkHeads list ∧ sum.check 4 (mag.listedFormula list) ∧
+      among (mag.listedRefined list) sum.statements := by decide +kernel
+  have ⟨acyclic, topological, _⟩ := checkHeads_sound heads
+  refine ⟨acyclic, topological.perfect_of_refined ?_ fun t h => ?_⟩ <;> rw [listed_standardImset heads]
+  · exact sum.structural total
+  · exact sum.represents total _ refined t ((listed_refined heads).1 h)
+
 end Imsets.Examples

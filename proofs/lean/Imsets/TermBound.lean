@@ -47,14 +47,22 @@ theorem isMAG : graph.IsMAG := by
   · have ⟨_, e, same⟩ := mem_parents.1 h; exact ⟨_, _, mem_single.1 same ▸ e⟩
   · have ⟨_, e, same⟩ := mem_siblings.1 h; exact ⟨_, _, mem_single.1 same ▸ e⟩
 
+/-- The sets at which u_G is not zero. -/
+def support : List VSet :=
+  [1, 2, 3, 4, 6, 7, 8, 12, 15, 16, 24, 31, 32, 48, 63, 96, 127, 128, 129, 131, 135, 143, 159, 191, 255, 256, 384, 385,
+   387, 391, 399, 415, 447, 511, 512, 768, 896, 897, 899, 903, 911, 927, 959, 1023, 1024, 1536, 1920, 1921, 1923, 1927,
+   1935, 1951, 1983, 2047, 2048, 3072, 3968, 3969, 3971, 3975, 3983, 3999, 4031, 4095, 4096, 6144, 8064, 8065, 8067,
+   8071, 8079, 8095, 8127, 8191, 8192, 12288, 16256, 16257, 16259, 16263, 16271, 16287, 16319, 16383, 16384, 24576,
+   32640, 32641, 32643, 32647, 32655, 32671, 32703, 32767, 49152, 65408, 65409, 65411, 65415, 65423, 65439, 65471]
+
 theorem many_terms :
     termCount graph.n graph.standardImset > 2 * (graph.n + graph.directed.length + graph.bidirected.length) := by
-  let formula := graph.listedFormula list
-  let sets := (formula.map Prod.snd).eraseDups.filter (valueAt · formula != 0)
-  have ⟨many, nodup, inside⟩ : sets.length = 102 ∧ sets.Nodup ∧ ∀ S ∈ sets, S ⊆ everything 16 := by decide +kernel
-  refine Nat.lt_of_lt_of_le (many ▸ by decide) (le_termCount nodup fun S mem => ⟨inside S mem, ?_⟩)
-  rw [listed_standardImset checked, ← valueAt_eq]
-  exact bne_iff_ne.1 (List.mem_filter.1 mem).2
+  have ⟨distinct, terms⟩ : increases support 0 ∧
+      support.all fun S => S ⊆ everything graph.n && valueAt S (graph.listedFormula list) != 0 := by decide +kernel
+  simp only [List.all_eq_true, Bool.and_eq_true, decide_eq_true_iff, bne_iff_ne, valueAt_eq] at terms
+  have many := le_termCount ((increases_sound distinct).of_cons.imp Nat.ne_of_lt) terms
+  rw [listed_standardImset checked]
+  exact Nat.lt_of_lt_of_le (by decide +kernel) many
 
 end TwoChains
 end Imsets
