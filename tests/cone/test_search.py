@@ -26,7 +26,7 @@ from imsets import (
     standard_imset,
     strategies,
 )
-from imsets.cone import covers, face, search
+from imsets.cone import covers, face, linear, program, search
 from imsets.markov.assembly import Assembly
 from imsets.markov.certificates import Verdict
 from proofs.hemmecke import HEMMECKE
@@ -134,11 +134,20 @@ def test_descent_agrees_with_the_linear_program(seed, monkeypatch):
     rng.shuffle(statements)
     conclusion, *premises = statements
     expected = conclusion in plain_model(Imset.sum(t.imset() for t in premises))
-    monkeypatch.setattr(face, "_MANY_STATEMENTS", 0)
+    monkeypatch.setattr(face, "_MANY_COLUMNS", 0)
     monkeypatch.setattr(search, "_short_window", lambda *_: 63)
     answer = certify_implies(premises, conclusion)
     answer.verify()
     assert answer.holds == expected
+
+
+def test_descent_refutes_what_is_not_structural(monkeypatch):
+    monkeypatch.setattr(program, "_MANY_COLUMNS", 0)
+    assert certify_structural(standard_imset(CHORDED))
+    monkeypatch.setattr(linear, "solve", None)
+    proof = certify_structural(standard_imset(cycle(7)))
+    proof.verify()
+    assert not proof
 
 
 def test_the_reference_implications():

@@ -4,6 +4,7 @@ A step *exchanges* a⊥b|C and a⊥c|bC, which are each other's *mates*, for a�
 sum of imsets. `families.close` takes such steps for every C at once.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -45,8 +46,10 @@ Origins = dict[Elementary, Exchange | None]
 """Each statement of a closure, after those that it comes from. A premise has the origin None."""
 
 
-def derivations(premises: Iterable[Elementary], goals: Iterable[Elementary] | None = None) -> Origins:
-    """Close the premises breadth first, and stop early once all the goals are reached."""
+def derivations(
+    premises: Iterable[Elementary], goals: Iterable[Elementary] | None = None, most: float = math.inf
+) -> Origins:
+    """Close the premises breadth first, and stop early once all the goals are reached, or so many statements."""
     origins: Origins = dict.fromkeys(premises)
     partners = defaultdict(set)  # a step never makes a new pair
     for a, b, _ in origins:
@@ -58,7 +61,7 @@ def derivations(premises: Iterable[Elementary], goals: Iterable[Elementary] | No
     for statement in queue:
         while pending and pending[-1] in origins:
             pending.pop()
-        if pending == []:
+        if pending == [] or len(queue) > most:
             break
         check_time()
         if many_vertices:

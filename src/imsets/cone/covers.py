@@ -55,6 +55,8 @@ class Covers:
         self._vertex_of = {v + 1: v for v in range(counts.n)}  # what a switch or a term's variable is about
         self._terms: dict[int, list[_Term]] = {}  # by pair
         self._stated: list[int] = []
+        self.gave_up = False
+        """Whether some question has been too hard."""
 
     def solve(self, window: int, including: Sequence[Elementary] = ()) -> Multiple | NoSum | None:
         """Look for a sum for the margin on a window, with some terms about different pairs. None means too hard."""
@@ -70,13 +72,16 @@ class Covers:
                     assumed[x if statement.top >> c & 1 else -x] = statement
         most = self._conflicts() + _MOST_CONFLICTS
         for _ in range(_MOST_ROUNDS):
-            if not (satisfiable := self._is_satisfiable(list(assumed), most)):
-                return None if satisfiable is None else self._no_sum(assumed)
+            if (satisfiable := self._is_satisfiable(list(assumed), most)) is None:
+                break
+            if not satisfiable:
+                return self._no_sum(assumed)
             weights = self._proposal(window)
             if not (wrong := miscounted(margin(self.counts.imset, window), self.multiplier, weights, self._random)):
                 return Multiple(self.multiplier, weights)
             for mask in wrong:
                 self._state(mask)
+        self.gave_up = True
         return None
 
     def _no_sum(self, assumed: dict[int, Elementary | None]) -> NoSum:

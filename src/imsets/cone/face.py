@@ -21,7 +21,7 @@ from imsets.cone.program import Program, Refutation
 from imsets.cone.solver import Vector
 from imsets.runtime.limits import MAX_CONE_VERTICES, check_time
 
-_MANY_STATEMENTS = 3000
+_MANY_COLUMNS = 3000
 _ROUNDS = 20
 
 
@@ -39,7 +39,7 @@ def reach(program: Program, found: Multiple, goals: Collection[Elementary]) -> M
         return found
     if not set(program.candidates).issuperset(unknown):
         return program.witness({})
-    return (len(face.others) > _MANY_STATEMENTS and face.by_descent(unknown)) or face.step(face.others, unknown)
+    return (len(face.others) > _MANY_COLUMNS and face.by_descent(unknown)) or face.step(face.others, unknown)
 
 
 def whole_model(program: Program, found: Multiple) -> tuple[Multiple, Refutation]:

@@ -41,7 +41,8 @@ class Multiple(NamedTuple):
             weights[t] = weights.get(t, 0) + copies * weight
         return Multiple(copies * self.multiplier, {t: weight for t, weight in weights.items() if weight})
 
-    def spread(self, origins: Origins) -> "Multiple":
-        """Return a sum that has each statement of a closure as a term: take one of each away, and put it back."""
-        multiplier, weights = self.absorb(dict.fromkeys(origins, -1), origins, spare=0)
-        return Multiple(multiplier, {t: weights.get(t, 0) + 1 for t in origins})
+    def including(self, statements: Iterable[Elementary], origins: Origins) -> "Multiple":
+        """Return a sum that also has some statements of the closure as terms: take each away, and put it back."""
+        new = [statement for statement in statements if statement not in self.weights]
+        multiplier, weights = self.absorb(dict.fromkeys(new, -1), origins, spare=1)
+        return Multiple(multiplier, Counter(weights) + Counter(new))

@@ -21,6 +21,8 @@ from imsets.cone.solver import Vector
 from imsets.runtime.limits import check_time, require_items
 
 MAX_COLUMNS = 2**18
+_MANY_COLUMNS = 12_000
+"""From here, descent gets a turn before the simplex method."""
 _SLACK = 100
 
 
@@ -72,10 +74,23 @@ class Program:
         for mask, count in self.counts.items():
             if count < 0 or mask.bit_count() < 2:  # A ↦ [S ⊆ A] is supermodular, and modular when |S| < 2
                 return Refutation({mask: 1 if count < 0 else -1})
+        if len(self.candidates) > _MANY_COLUMNS and (refutation := self._by_descent()):
+            return refutation
         answer = linear.solve(*self.equations())
         if isinstance(answer, Combination):
             return Multiple(answer.multiplier, {self.candidates[j]: weight for j, weight in answer.weights.items()})
         return self.witness(answer.function)
+
+    def _by_descent(self) -> Refutation | None:
+        """Look for a function that is positive on each candidate and on −u. None proves nothing."""
+        from imsets.cone.descent import Descent
+
+        rows = [*map(self.column, self.candidates), {mask: -self.imset.get(mask, 0) for mask in self.counts}]
+        if max(map(abs, rows[-1].values())) > 2**32:  # past what floating point tells apart
+            return None
+        function = Descent(rows, {mask: {mask: 1} for mask in self.counts}).propose({}).function
+        products = [linear.dot(function, row) for row in rows]
+        return self.witness(function) if min(products) >= 0 < products[-1] else None
 
     def whole_sum(self, found: Multiple) -> Multiple | None:
         """Ask the solver for a sum with the multiplier 1. None proves nothing."""

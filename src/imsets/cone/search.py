@@ -13,6 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 from imsets.bits import families, models
+from imsets.bits.exchanges import derivations
 from imsets.bits.intervals import pairs_in
 from imsets.bits.models import Elementary
 from imsets.bits.sets import image, mask_of, members
@@ -31,8 +32,9 @@ COVER_BUDGET = 200
 
 FEW_VERTICES = 7
 _MOST_TERMS_FOR_A_PAIR = 4
-_TINY_WINDOW, _SMALL_WINDOW = 5, 8
+_TINY_WINDOW, _SMALL_WINDOW, _LARGE_WINDOW = 5, 8, 12
 _WINDOWS = 4
+_NEARBY = 10_000
 # The solver's problem grows as the fourth power of the vertices, so each of these is about three times the last.
 _STAGES = (8, 11, 15, 20, 26, 35)
 
@@ -88,7 +90,16 @@ class Search:
 
     def locate_slowly(self) -> Multiple | Refutation:
         """Go on from `locate_quickly`, and come to an answer."""
-        return next(filter(None, map(self._locate_with, self.solvers([2, 3]))), None) or self.program.solve()
+        for covers in self.solvers([2, 3]):
+            if answer := self._locate_with(covers):
+                return answer
+            if covers.gave_up:  # counting arguments are hard for it, and easy for the linear program
+                break
+        first = [v for window in self.fractional for v in members(window)] + self.order
+        for size in range(_SMALL_WINDOW + 1, min(self.n - 1, _LARGE_WINDOW + 1)):
+            if refutation := _Window(self, mask_of(list(dict.fromkeys(first))[:size])).refutation():
+                return refutation
+        return self.program.solve()
 
     def solvers(self, multipliers: Iterable[int]) -> Iterator[Covers]:
         """Yield a solver for each multiple that suits one."""
@@ -107,6 +118,8 @@ class Search:
                         if refutation := _Window(self, window).refutation():
                             return refutation
                         self.fractional.append(window)
+            elif found is None and covers.multiplier > 1:
+                break
         return found if isinstance(found, Multiple) else None
 
     def _windows(self, covers: Covers, stage: int, first: NoSum, tries: int) -> Iterator[int]:
@@ -132,7 +145,7 @@ class Search:
         for attempt, covers in enumerate(self.solvers(range(found.multiplier, found.multiplier + 3))):
             in_no_sum = []
             while waiting := [goal for goal in waiting if goal not in found.weights]:
-                answer = _including_many(covers, self.everything, waiting)
+                answer = _including_many(covers, self.everything, waiting if covers.multiplier == 1 else waiting[:1])
                 goal, *waiting = waiting
                 if isinstance(answer, Multiple):
                     found = found.plus(answer)
@@ -141,7 +154,9 @@ class Search:
                     for window in self._windows(covers, self.everything, answer, _WINDOWS if attempt else 1):
                         if loss := _Window(self, window).loss(found, [goal]):
                             return loss
-            waiting = in_no_sum
+            if waiting := in_no_sum:  # some follow in a few steps from terms of different sums
+                origins = derivations(found.weights, waiting, most=_NEARBY)
+                found = found.including([goal for goal in waiting if goal in origins], origins)
         left = [goal for goal in goals if goal not in found.weights]
         return self._reach_by_program(found, left) if left else found
 

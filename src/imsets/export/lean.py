@@ -243,7 +243,7 @@ def _write_closure(file: LeanFile, structural: Sum) -> list[Triple]:
     summed = Multiple.of(structural.multiplier, structural.terms, file.ground)
     closure = derivations(summed.weights)
     require_items(len(closure), "statements in a model for Lean", _ADVICE, MAX_TERMS)
-    multiplier, weights = summed.spread(closure)
+    multiplier, weights = summed.including(closure, closure)
     counts = {models.triple_of(statement): weights[statement] for statement in sorted(weights)}
     file.decomposition(multiplier, counts)
     return list(counts)
