@@ -5,6 +5,7 @@ from imsets.algebra.codes import LinearCode
 from imsets.algebra.derivation import Derivation, Step
 from imsets.algebra.distribution import ExactDistribution, ProbabilityTable
 from imsets.algebra.imset import Imset, delta, from_characteristic, to_characteristic
+from imsets.algebra.relations import Information, Relation
 from imsets.algebra.semigraphoid import derive, semigraphoid_closure
 from imsets.algebra.statement import CI, Term, semi_elementary
 from imsets.cone.certificates import (
@@ -31,6 +32,8 @@ from imsets.cone.questions import (
     represents,
 )
 from imsets.cone.witnesses import SparseWitness, Witness
+from imsets.entailment.certificates import Entailment, Expansion, Inequality, IngletonRule, Polymatroid
+from imsets.entailment.questions import certify_entails, entails
 from imsets.errors import (
     CertificateError,
     GraphError,
@@ -46,7 +49,7 @@ from imsets.formats.drawing import draw
 from imsets.formats.graphs import format_graph, parse_graph, read_graph, write_graph
 from imsets.graphs.marked import MarkedGraph
 from imsets.graphs.mixed import Head
-from imsets.graphs.reasons import Reason
+from imsets.graphs.reasons import Reason, Walk
 from imsets.graphs.sampling import random_admg, random_dag, random_mag, random_simple_mag
 from imsets.graphs.values import ADMG, PAG
 from imsets.markov.certificates import AbridgedSum, Category, Comparison, Failure, RefinedSum, Verdict
@@ -78,13 +81,18 @@ __all__ = [
     "Decomposition",
     "DecompositionTerm",
     "Derivation",
+    "Entailment",
     "ExactDistribution",
+    "Expansion",
     "Failure",
     "GraphError",
     "Head",
     "Implication",
     "Imset",
     "ImsetsError",
+    "Inequality",
+    "Information",
+    "IngletonRule",
     "InputError",
     "LimitError",
     "LinearCode",
@@ -94,11 +102,13 @@ __all__ = [
     "NotRepresented",
     "NotStructural",
     "ParseError",
+    "Polymatroid",
     "PowerDAG",
     "PowerEdge",
     "ProbabilityTable",
     "Reason",
     "RefinedSum",
+    "Relation",
     "Represents",
     "SparseWitness",
     "Step",
@@ -106,9 +116,11 @@ __all__ = [
     "Term",
     "UndecidedError",
     "Verdict",
+    "Walk",
     "Witness",
     "certify_combinatorial",
     "certify_defines_model",
+    "certify_entails",
     "certify_implies",
     "certify_model",
     "certify_represents",
@@ -122,6 +134,7 @@ __all__ = [
     "derive_separation",
     "disjoint_markov_property",
     "draw",
+    "entails",
     "format_graph",
     "from_characteristic",
     "implies",

@@ -5,6 +5,7 @@ import attrs
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import imsets
 from imsets import (
@@ -132,3 +133,29 @@ def test_relabelling():
 def test_bad_input(action, error, words):
     with pytest.raises(error, match=words):
         action()
+
+
+awkward = st.sampled_from([0, -1, 7, "7", "a", "d", "u", "δ", "a b", "a,b}", "∅", "", "x−y", "0x1", "é\n"])
+
+
+@given(st.dictionaries(st.frozensets(awkward, max_size=3), st.integers(-3, 3) | st.just(-(2**3000)), max_size=4))
+def test_an_imset_reads_back(values):
+    assert Imset.parse(str(Imset(values))) == Imset(values)
+
+
+def test_other_ways_to_write_an_imset():
+    u = 2 * CI({1}, {2}, {"a"}).imset()
+    for text in ("u = 2u⟨1 ⊥ 2 | a⟩", "2*δ{a} - 2 delta{1, a}\n -2d_{2,a}+2δ{1,2,a}", "0δ∅ + 2u<1 _||_ 2|a>"):
+        assert Imset.parse(text) == u
+    assert Imset.parse("0", vertices=[2, 1]).vertices == (2, 1)
+    for text in ("", "δ{a} δ{b}", "1.5δ∅", "u⟨1 ⊥ 1⟩", "3"):
+        with pytest.raises(InputError):
+            Imset.parse(text)
+
+
+def test_the_notation_of_the_literature():
+    assert {CI.parse(text) for text in ("12|34", "(12|34)", "⟨1,2|34⟩", " 21 | 43 ")} == {CI({1}, {2}, {3, 4})}
+    assert CI.parse("ab|") == CI.parse("ab|∅") == CI({"a"}, {"b"})
+    for text in ("123|4", "1|2", "11|2"):
+        with pytest.raises(InputError):
+            CI.parse(text)

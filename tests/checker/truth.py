@@ -1,7 +1,10 @@
 """Whether a certificate's claim is true, decided afresh and without its proof."""
 
+from unittest import mock
+
 import imsets
 from imsets import Category
+from imsets.entailment.inequalities import certify_relation
 
 
 def is_true(proof):
@@ -17,6 +20,13 @@ def is_true(proof):
             return imsets.defines_model(proof.imset, proof.graph) == proof.holds
         case imsets.Implication():
             return imsets.implies(proof.premises, proof.conclusion) == proof.holds
+        case imsets.Entailment() | imsets.IngletonRule():
+            return imsets.entails(proof.premises, proof.conclusion) == proof.holds
+        case imsets.Inequality(holds=None):
+            with mock.patch("imsets.entailment.violations.thoroughly", return_value=()):  # it can't find a proof
+                return not certify_relation(proof.relation, proof.given).holds
+        case imsets.Inequality():
+            return certify_relation(proof.relation, proof.given).holds == proof.holds
         case imsets.Derivation():
             return imsets.derive(proof.premises, proof.conclusion) is not None
         case imsets.Represents() | imsets.NotRepresented():

@@ -146,7 +146,7 @@ def test_verify_loads_no_solver(tmp_path):
 def test_implies(tmp_path):
     premises = ["a _||_ b | c", "a _||_ d | b, c"]
     yes = run("implies", *premises, "--then", "a _||_ b, d | c", "--certificate", tmp_path / "yes.json")
-    no = run("implies", *premises, "--then", "a _||_ b", "--certificate", tmp_path / "no.json")
+    no = run("implies", *premises, "--then", "a _||_ b", "--by-imsets", "--certificate", tmp_path / "no.json")
     assert (yes.exit_code, no.exit_code) == (0, 1)
     assert "u = u⟨a ⊥ b, d | c⟩\n" in yes.stdout and "not by imsets" in no.stdout
     assert [run("verify", tmp_path / name).exit_code for name in ("yes.json", "no.json")] == [0, 0]

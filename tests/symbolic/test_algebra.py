@@ -219,6 +219,8 @@ def test_the_factorisation_holds_for_a_distribution_with_a_hidden_cause():
 @settings(max_examples=25)
 @given(strategies.admgs(max_vertices=5))
 def test_the_factorisation_is_the_standard_imset(graph):
-    factors = factorisation(graph).rhs.as_powers_dict().items()
+    equation = factorisation(graph)
+    factors = [(part, k) for part, k in (equation.lhs / equation.rhs).as_powers_dict().items() if part != 1]
     logarithm = sum(k * (delta(part.args[0] | part.args[1]) - delta(part.args[1])) for part, k in factors)
-    assert is_identity(delta(graph.vertices) - delta(()) - logarithm, standard_imset(graph))
+    assert is_identity(logarithm, standard_imset(graph))
+    assert len(graph.vertices) == 1 or not equation.lhs.atoms(sympy.Expr) & equation.rhs.atoms(type(density({1})))

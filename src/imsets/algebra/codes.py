@@ -42,8 +42,8 @@ class Notation(NamedTuple):
     formula: str
 
 
-PLAIN = Notation(spell, "x{}", "⊕", "{}")
-LATEX = Notation(lambda vertex: f"X_{{{latex_label(vertex)}}}", "x_{{{}}}", r"\oplus", "${}$")
+PLAIN = Notation(spell, "{}{}", "⊕", "{}")
+LATEX = Notation(lambda vertex: f"X_{{{latex_label(vertex)}}}", "{}_{{{}}}", r"\oplus", "${}$")
 
 
 @attrs.frozen(init=False, repr=False)
@@ -128,8 +128,10 @@ class LinearCode(ExactDistribution):
         return [self._outcome([generator.randrange(self.modulus) for _ in symbols]) for _ in range(rows)]
 
     def _symbols(self, notation: Notation) -> list[str]:
-        k = self.dimension
-        return list("xyzw"[:k]) if k <= 4 else [notation.numbered.format(i + 1) for i in range(k)]
+        """Name the symbols by letters that no vertex starts with, as far as there are any."""
+        k, taken = self.dimension, {str(vertex)[:1].lower() for vertex in self.vertices}
+        letters = min(("xyzw", "stuv", "efgh", "ijkl"), key=lambda letters: not taken.isdisjoint(letters))
+        return list(letters[:k]) if k <= 4 else [notation.numbered.format(letters[0], i + 1) for i in range(k)]
 
     def _written(self, own: Sequence[Vector], notation: Notation) -> str:
         plus, symbols = f" {notation.exclusive_or if self.modulus == 2 else '+'} ", self._symbols(notation)

@@ -1,7 +1,9 @@
 """Small grammars on Lark, with syntax errors that show their place."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from imsets.algebra.labels import BARE_NAME, QUOTED_NAME, Vertex, label_from_text, printable, unquote
@@ -53,6 +55,32 @@ def error_at(text: str, position: int, problem: str, kind: type[InputError] = Pa
 
 def label(token: "Token") -> Vertex:
     return unquote(token) if token.type == "QUOTED" else label_from_text(str(token))
+
+
+def labels(tokens: Sequence["Token"], text: str) -> list[Vertex]:
+    """Read a list of names. Spaces alone separate a b and x1 x2, but "blood pressure" is more likely one name."""
+    for first, second in pairwise(tokens):
+        if "," not in text[first.end_pos : second.start_pos] and not all(
+            re.fullmatch(r"\w_?[0-9]*", name) for name in (first, second)
+        ):
+            raise error_at(text, second.start_pos or 0, "put a comma between two names, or quotes around one")
+    return list(map(label, tokens))
+
+
+STATEMENT = rf"""
+    statement: side _INDEPENDENT side [_GIVEN [side]]
+    side: _names | "{{" _names? "}}" | "∅"
+    _names: _name (","? _name)*
+    _INDEPENDENT.2: /_\|\|?_|[⊥⟂]{{1,2}}|⫫/
+    _GIVEN: /[|∣]/
+    %ignore /\s+/
+    {NAMES}
+"""
+
+
+def sides(statement: Any, text: str) -> list[list[Vertex]]:
+    """Return the three sets of a parsed `STATEMENT`."""
+    return [labels(side.children, text) if side else [] for side in statement.children]
 
 
 def split_list(text: str) -> list[str]:

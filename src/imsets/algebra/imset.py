@@ -9,6 +9,7 @@ from typing import Any, SupportsIndex
 
 import attrs
 
+from imsets.algebra import grammar
 from imsets.algebra.labels import (
     Ground,
     Vertex,
@@ -25,6 +26,21 @@ from imsets.bits.sets import image, maximal, members
 from imsets.bits.transforms import expand
 from imsets.errors import InputError
 from imsets.runtime.limits import MAX_DENSE_VERTICES, require_vertices
+
+_GRAMMAR = rf"""
+    start: (_IMSET "=")? (ZERO | [SIGN] term (SIGN term)*)
+    term: [NUMBER _TIMES?] (delta | _IMSET _OPEN statement _CLOSE)
+    delta: _DELTA ("{{" _names? "}}" | "∅")
+    _IMSET: "u"
+    _DELTA: /(δ|delta|d)_?/
+    _OPEN: /[⟨<]/
+    _CLOSE: /[⟩>]/
+    _TIMES: /[*·]/
+    SIGN: /[-+−–]/
+    ZERO.2: /0\s*$/
+    NUMBER: /0x[0-9a-f]+|[0-9]{{1,4000}}/
+    {grammar.STATEMENT}
+"""
 
 
 def as_integer(value: object, what: str) -> int:
@@ -121,6 +137,29 @@ class Imset:
             raise InputError(f"{len(ground)} vertices need a vector of length 2^{len(ground)}, not {len(entries)}")
         whole = (value if type(value) is int else as_integer(value, f"entry {j}") for j, value in enumerate(entries))
         return cls.from_bits(ground, {mask: value for mask, value in enumerate(whole) if value})
+
+    @classmethod
+    def parse(cls, text: str, vertices: Iterable[Vertex] | None = None) -> "Imset":
+        """Read what an imset prints. `delta` or `d` may stand for δ, and a term may also be `u⟨a ⊥ b | c⟩`.
+
+        >>> print(Imset.parse("δ∅ − 2δ{a} + d{a,b}"), Imset.parse("u<1 _||_ 2> - delta{}"), sep="; ")
+        δ∅ − 2δ{a} + δ{a,b}; −δ{1} − δ{2} + δ{1,2}
+        """
+        tree: Any = grammar.parse(_GRAMMAR, text, "an imset looks like 'δ∅ − 2δ{a} + δ{a,b}', with d for δ if you like")
+        values: list[tuple[list[Vertex], int]] = []
+        for sign, term in zip(tree.children[::2], tree.children[1::2], strict=False):
+            number, part = term.children
+            k = int(number or "1", 16 if "x" in (number or "") else 10) * (1 if sign in (None, "+") else -1)
+            if part.data == "delta":
+                values.append((grammar.labels(part.children, text), k))
+            else:
+                a, b, c = grammar.sides(part, text)
+                if len({*a, *b, *c}) < sum(len(set(side)) for side in (a, b, c)):
+                    raise InputError(
+                        f"the sets of a term must be disjoint, unlike {', '.join(map(spell_set, (a, b, c)))}"
+                    )
+                values += [(c, k), (a + c, -k), (b + c, -k), (a + b + c, k)]
+        return cls(values, vertices)
 
     def to_dense(self) -> list[int]:
         """Return the vector that `from_dense` reads, in the order of `vertices`."""

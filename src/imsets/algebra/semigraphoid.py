@@ -22,10 +22,11 @@ from imsets.errors import LimitError
 from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, check_time, require_items
 
 # Up to here a breadth-first search, which gives shorter derivations, is quick.
-_FEW_VERTICES = 8
+_FEW_VERTICES = 7
 
 
-def _is_weaker(wanted: Triple, known: Triple) -> bool:
+def is_weaker(wanted: Triple, known: Triple) -> bool:
+    """Say whether decomposition and weak union lead from one statement to another."""
     (left, right, given), (a, b, c) = wanted, known
     inside = not (left & ~a or right & ~b) or not (left & ~b or right & ~a)
     return inside and not c & ~given and not given & ~(a | b | c)
@@ -85,7 +86,7 @@ def _derive(premises: tuple[CI, ...], conclusion: CI) -> Derivation | None:
         return left, right, given
 
     def from_one_premise(wanted: Triple) -> bool:
-        if stronger := next((triple for triple in known if _is_weaker(wanted, triple)), None):
+        if stronger := next((triple for triple in known if is_weaker(wanted, triple)), None):
             proof.weaken(stronger, wanted)
         return wanted in proof
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -26,15 +25,10 @@ from imsets.bits.sets import members, subsets
 from imsets.errors import InputError
 from imsets.runtime.limits import require_items
 
-_GRAMMAR = rf"""
-    start: side _INDEPENDENT side [_GIVEN [side]]
-    side: _names | "{{" _names? "}}" | "∅"
-    _names: _name (","? _name)*
-    _INDEPENDENT.2: /_\|\|?_|[⊥⟂]{{1,2}}|⫫/
-    _GIVEN: /[|∣]/
-    %ignore /\s+/
-    {grammar.NAMES}
-"""
+_GRAMMAR = f"?start: statement\n{grammar.STATEMENT}"
+# In the short forms a character is a vertex: 12:3|45, and the literature's 12|3 for 1 ⊥ 2 | 3.
+_SHORT = r"\s*([^\W_]+):([^\W_]+)(?:\|([^\W_]*))?\s*"
+_SHORTEST = r"\s*[(⟨\[]?([^\W_]),?([^\W_])\s*[|∣]\s*(?:∅|([^\W_]*))[)⟩\]]?\s*"
 
 
 @attrs.frozen(init=False, repr=False, eq=False)
@@ -71,17 +65,15 @@ class CI:
 
     @classmethod
     def parse(cls, text: str) -> "CI":
-        """Read `a _||_ b, c | d`, the same with `⊥`, or the short form `12:3|45`, in which a character is a vertex."""
-        if isinstance(text, str) and (short := re.fullmatch(r"\s*([^\W_]+):([^\W_]+)(?:\|([^\W_]*))?\s*", text)):
+        """Read `a _||_ b, c | d`, the same with `⊥`, or a short form, in which a character is a vertex.
+
+        >>> print(CI.parse("12:3|45"), CI.parse("12|3"), CI.parse("12|"), sep="; ")
+        1, 2 ⊥ 3 | 4, 5; 1 ⊥ 2 | 3; 1 ⊥ 2
+        """
+        if isinstance(text, str) and (short := re.fullmatch(_SHORT, text) or re.fullmatch(_SHORTEST, text)):
             return cls(*(map(label_from_text, side) for side in short.groups("")))
-        tree: Any = grammar.parse(_GRAMMAR, text, "a statement looks like 'a _||_ b, c | d'")
-        sides: list[list[Any]] = [side.children if side else [] for side in tree.children]
-        for first, second in (pair for side in sides for pair in pairwise(side)):
-            # Spaces alone separate a b and x1 x2, but "blood pressure" is more likely one name.
-            symbols = all(re.fullmatch(r"\w_?[0-9]*", name) for name in (first, second))
-            if not symbols and "," not in text[first.end_pos : second.start_pos]:
-                raise grammar.error_at(text, second.start_pos, "put a comma between two names, or quotes around one")
-        return cls(*(map(grammar.label, side) for side in sides))
+        hint = "a statement looks like 'a _||_ b, c | d', or with one character for a vertex like 'a:bc|d' or 'ab|d'"
+        return cls(*grammar.sides(grammar.parse(_GRAMMAR, text, hint), text))
 
     def to_short(self) -> str:
         """Write the short form `12:3|45`, which needs labels of one character and two sides that are not empty."""

@@ -40,6 +40,20 @@ def echelon(vectors: Iterable[Vector], p: int) -> list[Vector]:
     return sorted((reduced(row, rows[i + 1 :], p) for i, row in enumerate(rows)), reverse=True)
 
 
-def combination(coefficients: Iterable[int], vectors: Sequence[Vector], p: int) -> Vector:
-    factors = list(coefficients)
-    return tuple(sum(c * x for c, x in zip(factors, column, strict=True)) % p for column in zip(*vectors, strict=True))
+def independent(vectors: Iterable[Vector], p: int) -> list[Vector]:
+    """Return the vectors that are not in the span of the earlier ones."""
+    kept: list[Vector] = []
+    for vector in vectors:
+        if len(extended([], [*kept, vector], p)) > len(kept):
+            kept.append(vector)
+    return kept
+
+
+def null_space(rows: Sequence[Vector], p: int) -> list[Vector]:
+    """Return a basis of the vectors that are orthogonal to some rows, of which there is at least one."""
+    pivots, places = {row.index(1): row for row in echelon(rows, p)}, range(len(rows[0]))
+    return [
+        tuple(-pivots[i][free] % p if i in pivots else int(i == free) for i in places)
+        for free in places
+        if free not in pivots
+    ]

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from imsets.algebra.imset import Imset, as_imset
 from imsets.algebra.semigraphoid import derive
-from imsets.algebra.statement import CI, Term, as_statement, as_statements, sum_of
+from imsets.algebra.statement import CI, Term, as_statement, read_statement, read_statements, sum_of
 from imsets.bits import models
 from imsets.cone.blocks import Blocks
 from imsets.cone.cases import Branch, Leaf
@@ -127,11 +127,13 @@ def _model(blocks: Blocks, found: Multiple) -> Model:
     return confirmed(Model(blocks.certificate(wider), blocks.table(refutation.y)))
 
 
-def certify_implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> Implication:
+def certify_implies(
+    premises: Iterable[CI | str] | str, conclusion: CI | str, *, time_limit: float | None = None
+) -> Implication:
     """Prove or refute that the sum of the premises' imsets represents the conclusion."""
     with Deadline(time_limit):
-        statements = as_statements(premises)
-        imset = sum_of(Term(1, premise) for premise in statements) + 0 * as_statement(conclusion).imset()
+        statements, conclusion = read_statements(premises), read_statement(conclusion)
+        imset = sum_of(Term(1, premise) for premise in statements) + 0 * conclusion.imset()
         if len(imset.vertices) > _FEW_VERTICES:
             with suppress(LimitError):
                 if derivation := derive(statements, conclusion):
@@ -178,10 +180,10 @@ def independence_model(imset: Imset, *, time_limit: float | None = None) -> froz
     return model.statements()
 
 
-def implies(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None = None) -> bool:
-    """Say whether the premises imply the conclusion by imsets. False means only "not by imsets".
+def implies(premises: Iterable[CI | str] | str, conclusion: CI | str, *, time_limit: float | None = None) -> bool:
+    """Say whether the premises imply the conclusion by imsets. False means only "not by imsets": see `entails`.
 
-    >>> implies([CI.parse("a _||_ b | c"), CI.parse("a _||_ d | b, c")], CI.parse("a _||_ b, d | c"))
+    >>> implies(["a _||_ b | c", "a _||_ d | b, c"], "a _||_ b, d | c")
     True
     """
     return certify_implies(premises, conclusion, time_limit=time_limit).holds

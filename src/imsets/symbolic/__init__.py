@@ -5,6 +5,7 @@
 True
 """
 
+from imsets.symbolic import simplest  # noqa: F401  (it teaches `sympy.simplify` about sets)
 from imsets.symbolic.derivations import derivation
 from imsets.symbolic.expressions import alternating_sum, delta, semi_elementary, set_symbols, to_sympy
 from imsets.symbolic.identity import counterexample, is_identity
@@ -14,9 +15,11 @@ from imsets.symbolic.information import (
     factorisation,
     information_identity,
     information_inequality,
+    mutual_information,
     pair,
 )
 from imsets.symbolic.mobius import from_characteristic, to_characteristic
+from imsets.symbolic.proving import prove
 from imsets.symbolic.sets import Assumption, SetExpr, SetSymbol, disjoint, union
 from imsets.symbolic.solving import solve_identity
 from imsets.symbolic.substitution import substitute, to_imset
@@ -37,7 +40,9 @@ __all__ = [
     "information_identity",
     "information_inequality",
     "is_identity",
+    "mutual_information",
     "pair",
+    "prove",
     "semi_elementary",
     "set_symbols",
     "solve_identity",

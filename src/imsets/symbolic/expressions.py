@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import sympy
 from sympy.printing.pretty.stringpict import prettyForm
@@ -17,7 +17,6 @@ from imsets.symbolic.sets import (
     EMPTY,
     Apart,
     Assumption,
-    Join,
     SetExpr,
     SetLike,
     SetSymbol,
@@ -118,6 +117,52 @@ class Entropy(SetFunction):
         return f"H_{{{printer._print(self.args[0])}}}"
 
 
+class Abbreviation(SetFunction):
+    """A name for a signed sum of δs or of entropies, whose last set is a condition. `doit()` writes the sum out."""
+
+    is_real = True
+    kind: ClassVar[type[SetFunction]]
+    plain: ClassVar[tuple[str, str]]
+    latex: ClassVar[tuple[str, str]]
+    """How it is written: the frame round its sets, and what stands between two."""
+
+    def summands(self) -> list[tuple[SetExpr, int]]:
+        """Return each set of the sum with its sign."""
+        *sides, given = self.args
+        signed = [(given, 1 if self.kind is Delta else -1)]
+        for side in sides:
+            signed += [(subset | side, -sign) for subset, sign in signed]
+        return signed
+
+    def doit(self, **hints: Any) -> Expr:
+        return combination(self.summands(), self.kind)
+
+    def _written(self, printer: Any, frame: str, between: str, bar: str) -> str:
+        *sides, given = map(printer._print, self.args)
+        return frame % (between.join(sides) + f"{bar}{given}" * bool(self.args[-1] != EMPTY))
+
+    def _sympystr(self, printer: Any) -> str:
+        return self._written(printer, *self.plain, "|")
+
+    def _latex(self, printer: Any) -> str:
+        return self._written(printer, *self.latex, r" \mid ")
+
+
+class SemiElementary(Abbreviation):
+    kind, plain, latex = Delta, ("u⟨%s⟩", ","), (r"u_{\langle %s \rangle}", ", ")
+
+
+class ConditionalEntropy(Abbreviation):
+    kind, plain, latex = Entropy, ("H(%s)", ""), ("H(%s)", "")
+
+
+class MutualInformation(Abbreviation):
+    kind, plain, latex = Entropy, ("I(%s)", ";"), ("I(%s)", "; ")
+
+
+ENTROPIC = Entropy, ConditionalEntropy, MutualInformation
+
+
 def delta(subset: SetLike) -> Expr:
     """Return δ of a set expression or of a concrete set, as a SymPy expression.
 
@@ -128,21 +173,27 @@ def delta(subset: SetLike) -> Expr:
     return Delta(subset)
 
 
-def semi_elementary(left: SetLike, right: SetLike, given: SetLike = (), *, assuming: Assumptions = ()) -> Expr:
+def semi_elementary(
+    left: SetLike, right: SetLike, given: SetLike = (), *, assuming: Assumptions = (), evaluate: bool = True
+) -> Expr:
     """Return u⟨A,B|C⟩ = δ_C − δ_AC − δ_BC + δ_ABC, for sets that are known to be disjoint.
+
+    With `evaluate=False` it stays one term, which prints as it was stated. SymPy's `doit()` expands it.
 
     >>> A, B = set_symbols("A B", disjoint=True)
     >>> semi_elementary(A, B)
     -δ(A) - δ(B) + δ∅ + δ(A ∪ B)
+    >>> semi_elementary(A, B, evaluate=False)
+    u⟨A,B⟩
     """
-    sets = a, b, c = as_set(left), as_set(right), as_set(given)
+    sets = as_set(left), as_set(right), as_set(given)
     venn = Venn.of(sets, as_assumptions(assuming))
     if not venn.proves(Apart(*sets)):
         first, second = next(pair for pair in combinations(sets, 2) if not venn.proves(Apart(*pair)))
         advice = "declare symbols with disjoint=True, and with avoiding= for concrete vertices"
         fault = f"are not known to be disjoint; {advice}" if symbols_in([first, second]) else "are not disjoint"
         raise InputError(f"semi_elementary needs disjoint sets, and {first} and {second} {fault}")
-    return sympy.Add(Delta(c), -Delta(a | c), -Delta(b | c), Delta(Join(a, b, c)))
+    return SemiElementary(*sets).doit() if evaluate else SemiElementary(*sets)
 
 
 def alternating_sum(head: Iterable[Vertex | SetLike], tail: SetLike = ()) -> Expr:
@@ -186,26 +237,41 @@ def to_sympy(imset: ImsetLike) -> Expr:
 Imset._sympy_ = to_sympy  # type: ignore[attr-defined]
 
 
-def coefficients(expression: ImsetLike, kind: type[SetFunction] = Delta) -> dict[SetExpr, Expr]:
-    """Return the coefficient of each set in a linear combination, and refuse any other expression."""
-    found: dict[SetExpr | None, list[Expr]] = {}
+def linear_terms(expression: ImsetLike, kind: type[SetFunction]) -> list[tuple[Any, Expr]]:
+    """Return each δ or H of a linear combination, or abbreviation for such, with its factor. None is the constant."""
+    found: list[tuple[Any, Expr]] = []
     name = "δ" if kind is Delta else "H"
     stack = [(to_sympy(expression), sympy.S.One)]
     while stack:
         part, factor = stack.pop()
-        if isinstance(part, kind):
-            found.setdefault(part.args[0], []).append(factor)
+        if isinstance(part, kind) or (isinstance(part, Abbreviation) and part.kind is kind):
+            found.append((part, factor))
         elif part.is_Add:
             stack += [(term, factor) for term in reversed(part.args)]
         elif _is_scalar(part):
-            found.setdefault(None, []).append(factor * part)
+            found.append((None, factor * part))
         else:
             scalars, rest = sympy.sift(part.args, _is_scalar, binary=True) if part.is_Mul else ([], [])
             if len(rest) != 1:
                 raise InputError(f"{part} is not linear in {name}: only sums of multiples of {name} are understood")
             stack.append((rest[0], sympy.Mul(factor, *scalars)))
+    return found
+
+
+def summands(term: Any) -> list[tuple[SetExpr, int]]:
+    """Return the signed sets of a δ, an entropy or an abbreviation."""
+    return term.summands() if isinstance(term, Abbreviation) else [(term.args[0], 1)]
+
+
+def coefficients(expression: ImsetLike, kind: type[SetFunction] = Delta) -> dict[SetExpr, Expr]:
+    """Return the coefficient of each set in a linear combination, and refuse any other expression."""
+    found: dict[SetExpr | None, list[Expr]] = {}
+    for term, factor in linear_terms(expression, kind):
+        for subset, sign in [(None, 1)] if term is None else summands(term):
+            if kind is Delta or subset != EMPTY:
+                found.setdefault(subset, []).append(factor if sign > 0 else -factor)
     if (constant := sympy.expand(sympy.Add(*found.get(None, ())))) != 0:
-        raise InputError(f"the term {constant} is not a multiple of any {name}")
+        raise InputError(f"the term {constant} is not a multiple of any {'δ' if kind is Delta else 'H'}")
     return {subset: sympy.Add(*factors) for subset, factors in found.items() if subset is not None}
 
 

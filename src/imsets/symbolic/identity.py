@@ -21,7 +21,7 @@ from imsets.algebra.labels import Vertex
 from imsets.bits.sets import members
 from imsets.errors import InputError, UndecidedError
 from imsets.runtime.limits import require_items
-from imsets.symbolic.expressions import Assumptions, Entropy, Expr, ImsetLike, coefficients, to_sympy
+from imsets.symbolic.expressions import ENTROPIC, Assumptions, Entropy, Expr, ImsetLike, coefficients, to_sympy
 from imsets.symbolic.sets import EMPTY, SetExpr, SetSymbol, Vertices, as_assumptions, evaluator, symbols_in
 from imsets.symbolic.venn import Venn, kinds
 
@@ -50,7 +50,7 @@ class Difference:
             left, right = left.args or (0, 0)
         sides, assumptions = [to_sympy(left), to_sympy(right)], as_assumptions(assuming)
         difference = sympy.Add(sides[0], sympy.Mul(-1, sides[1], evaluate=False), evaluate=False)
-        if difference.has(Entropy):
+        if difference.has(*ENTROPIC):
             # Entropies satisfy no linear equation but H_∅ = 0, so H_A behaves as δ_A − δ_∅ does.
             terms = coefficients(difference, Entropy)
             terms[EMPTY] = -sympy.Add(*terms.values())

@@ -8,9 +8,11 @@ import sympy
 from imsets.graphs.values import ADMG, as_admg
 from imsets.runtime.limits import require_items
 from imsets.symbolic.expressions import (
+    ConditionalEntropy,
     Entropy,
     Expr,
     ImsetLike,
+    MutualInformation,
     SetFunction,
     alternating_sum,
     coefficients,
@@ -34,9 +36,18 @@ class Density(SetFunction):
         return "p({})".format(r" \mid ".join(f"x_{{{printer._print(part)}}}" for part in self.args if part != EMPTY))
 
 
-def entropy(subset: SetLike) -> Expr:
-    """Return H_S, the entropy of a margin, as a SymPy expression. H_∅ is 0."""
-    return Entropy(subset)
+def entropy(subset: SetLike, given: SetLike = ()) -> Expr:
+    """Return H_S, the entropy of a margin, as a SymPy expression, or else H(S|T). H_∅ is 0."""
+    return Entropy(subset) if (given := as_set(given)) == EMPTY else ConditionalEntropy(subset, given)
+
+
+def mutual_information(left: SetLike, right: SetLike, given: SetLike = ()) -> Expr:
+    """Return I(A;B|C), as one term of a SymPy expression. `doit()` writes it in entropies.
+
+    >>> mutual_information({1}, {2}), mutual_information({1}, {2}).doit()
+    (I({1};{2}), H({1}) + H({2}) - H({1,2}))
+    """
+    return MutualInformation(left, right, given)
 
 
 def density(subset: SetLike, given: SetLike = ()) -> Expr:
@@ -84,7 +95,7 @@ def factorisation(graph: ADMG) -> Any:
     """Return p(x_V) = Π_{heads H} Π_{W⊆H} p(x_W | x_tail(H))^±1, where the exponent is (−1)^|H∖W|.
 
     This is ⟨log p, u_G⟩ = 0. Every positive density that is Markov to the graph obeys it. In category (i) the
-    converse holds too, for finite entropies.
+    converse holds too, for finite entropies. If V is itself a head, p(x_V) cancels, and the divisors go to the left.
 
     >>> factorisation(ADMG.parse("a -> c <- b"))
     Eq(p({a,b,c}), p({a})*p({b})*p({c} | {a,b}))
@@ -96,4 +107,7 @@ def factorisation(graph: ADMG) -> Any:
         for head in heads
         for subset, sign in coefficients(alternating_sum(head.vertices)).items()
     )
-    return sympy.Eq(density(graph.vertices), sympy.Mul(*factors), evaluate=False)
+    whole, product = density(graph.vertices), sympy.Mul(*factors)
+    if len(graph.vertices) > 1 and product.has(whole):
+        product, whole = sympy.fraction(product / whole)
+    return sympy.Eq(whole, product, evaluate=False)

@@ -72,11 +72,6 @@ class SetExpr(Node):
     def __contains__(self, vertex: object) -> NoReturn:
         raise InputError(f"to assume that {self} holds a vertex, write {{{vertex!r}}} <= {self}")
 
-    def _eval_simplify(self, **options: Any) -> "SetExpr":
-        from imsets.symbolic.simplest import simplest  # it builds on this module
-
-        return simplest(self)
-
 
 SetLike: TypeAlias = SetExpr | Iterable[Vertex]
 

@@ -37,3 +37,7 @@ def _normal_form(expression: SetExpr) -> SetExpr:
     meets = (Meet(*(leaf for leaf in leaves if letters[leaf] in clause)) for clause in clauses)
     gaps = (Join(*(leaf for leaf in leaves if ~letters[leaf] in clause)) for clause in clauses)
     return Join(*map(Without, meets, gaps))
+
+
+# SymPy asks a value for this method. It is set here, since the Venn diagrams that it needs are built on the sets.
+SetExpr._eval_simplify = lambda self, **options: simplest(self)

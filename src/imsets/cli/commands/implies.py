@@ -3,17 +3,21 @@
 import click
 
 from imsets.algebra.certificate import certificate_to_json
-from imsets.algebra.statement import CI, Term
+from imsets.algebra.statement import CI, read_statements
+from imsets.cli import reasons
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import Printer, all_option, certificate_option, flow, multiple, time_limit_option
-from imsets.cone.certificates import Represents
+from imsets.cli.report import Printer, all_option, certificate_option, flow, theorems, time_limit_option
+from imsets.cone.certificates import Implication
 from imsets.cone.questions import certify_implies
+from imsets.entailment.questions import certify_entails
+from imsets.errors import UndecidedError
 from imsets.export.certificates import save_certificate
 
 
 @click.command()
 @click.argument("premises", nargs=-1)
 @click.option("--then", "conclusion", required=True, metavar="STATEMENT", help="The statement to prove.")
+@click.option("--by-imsets", is_flag=True, help="Ask only whether imsets prove it. A no is then no counterexample.")
 @certificate_option
 @time_limit_option
 @all_option
@@ -21,25 +25,38 @@ from imsets.export.certificates import save_certificate
 def implies(
     premises: tuple[str, ...],
     conclusion: str,
+    by_imsets: bool,
     certificate: str | None,
     time_limit: float,
     everything: bool,
     as_json: bool,
 ) -> Status:
-    """Decide by imsets whether statements imply another.
+    """Decide whether statements imply another, in every discrete distribution.
+
+    The exit status is 0 with a proof, 1 with a counterexample, and 3 if the question stays open.
 
     \b
     imsets implies "a _||_ b | c" "a _||_ d | b, c" --then "a _||_ b, d | c"
     """
-    answer = certify_implies([CI.parse(text) for text in premises], CI.parse(conclusion), time_limit=time_limit)
-    proof, report = answer.certificate, Printer(everything)
+    statements, goal = [each for text in premises for each in read_statements(text)], CI.parse(conclusion)
+    report = Printer(everything)
+    try:
+        answer = (certify_implies if by_imsets else certify_entails)(statements, goal, time_limit=time_limit)
+    except UndecidedError as error:
+        if by_imsets:
+            raise
+        reasons.no_answer(report, "implies", error, as_json, certificate)
+        return Status.NO_ANSWER
     if certificate:
         save_certificate(answer, certificate)
     if as_json:
-        print_json({"implies": answer.holds, "claim": answer.claim, "certificate": certificate_to_json(answer)})
-    elif isinstance(proof, Represents):
-        identity = report.terms([Term(1, proof.statement), *proof.terms], multiple(proof.multiplier))
-        report.section(f"Yes: {answer.claim}.", ["With u the sum of the premises' imsets,", *identity])
+        summary = {"implies": answer.holds, "claim": answer.claim, "rests_on": answer.rests_on}
+        print_json({**summary, "certificate": certificate_to_json(answer)})
+    elif not isinstance(answer, Implication):
+        lines = [*reasons.entailment(report, answer), *theorems(answer.rests_on)]
+        report.section(f"{'Yes' if answer.holds else 'No'}: {answer.claim}.", lines)
+    elif answer.holds:
+        report.section(f"Yes: {answer.claim}.", reasons.identity(report, answer))
     else:
         why = "A supermodular function vanishes on every premise, and is positive on the conclusion."
         report.section("No, not by imsets.", flow(f"{why} So {answer.claim}."))

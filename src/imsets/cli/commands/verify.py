@@ -7,7 +7,9 @@ import click
 from imsets.algebra.certificate import Certificate
 from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.outputs import output_option
+from imsets.cli.reasons import in_one_line
 from imsets.cli.report import theorems, time_limit_option
+from imsets.entailment.certificates import Inequality
 from imsets.errors import CertificateError
 from imsets.export.certificates import load_certificate, parse_certificate
 from imsets.export.lean import to_lean
@@ -54,6 +56,10 @@ def _subjects(proof: Certificate) -> Iterator[tuple[str, str]]:
     """Yield what the claim is about."""
     if hasattr(proof, "graph"):
         yield "graph", str(proof.graph)
+    if example := getattr(proof, "distribution", None):
+        yield "distribution", in_one_line(example)
+    if isinstance(proof, Inequality) and proof.given:
+        yield "conditions", "; ".join(map(str, proof.given))
     if hasattr(proof, "premises"):
         yield "premises", "; ".join(map(str, proof.premises))
     elif isinstance(proof.certificate if isinstance(proof, Comparison) else proof, Verdict | Failure):

@@ -1,0 +1,1 @@
+"""What holds for all discrete distributions: independences and inequalities, with a proof or a counterexample."""

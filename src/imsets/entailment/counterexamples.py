@@ -1,0 +1,48 @@
+"""The search for a distribution that obeys some premises and breaks a conclusion, from the simplest kinds on."""
+
+from collections.abc import Iterable
+
+from imsets.algebra.codes import LinearCode
+from imsets.entailment import catalogue
+from imsets.entailment.certificates import Example
+from imsets.entailment.lifts import all_sums, dual_lift, lift
+from imsets.entailment.problem import Problem
+
+# Runs of `breakout`, as bits, slots and sweeps. The first list takes about six seconds on twelve vertices.
+EFFORTS = [(4, 2, 60), (5, 3, 100), (6, 2, 200), (8, 2, 400), (10, 3, 300), (12, 3, 800)]
+EFFORTS += [(11, 3, 1000), (14, 3, 300), (13, 3, 600)]
+LAST_EFFORTS = [(9, 2, 3000), (12, 3, 4000), (14, 3, 1500), (16, 4, 200)]
+
+_FEW_OUTCOMES = 2**12
+
+
+def simplest(problem: Problem) -> Example | None:
+    """On four vertices, try all that there is. On more, try a bit that some share, and a parity check on some."""
+    return catalogue.look_up(problem) if problem.n <= 4 else binary(problem, 1)
+
+
+def binary(problem: Problem, k: int) -> Example | None:
+    """Try the codes with k bits, and those with k checks."""
+    return lift(problem, all_sums(k)) or dual_lift(problem, all_sums(k))
+
+
+def small(problem: Problem) -> Example | None:
+    """Try two bits, the other distributions that serve on four variables, and Reed–Solomon codes."""
+    if found := binary(problem, 2) or next(filter(None, (lift(problem, each) for each in catalogue.others())), None):
+        return found
+    code = maximum_distance(problem)
+    return code if code and code.modulus**code.dimension <= _FEW_OUTCOMES else None
+
+
+def by_breakout(problem: Problem, efforts: Iterable[tuple[int, int, int]]) -> LinearCode | None:
+    """Try binary codes in which a vertex may show several bits. Few vertices have no use for many."""
+    from imsets.entailment.breakout import break_out
+
+    return break_out(problem.n, problem.requirements(), (effort for effort in efforts if effort[0] <= problem.n + 4))
+
+
+def maximum_distance(problem: Problem) -> LinearCode | None:
+    """Try the Reed–Solomon codes."""
+    from imsets.entailment import scans
+
+    return scans.maximum_distance(problem.n, problem.requirements(), binary=False)
