@@ -29,7 +29,7 @@ plugins:
             heading_level: 3
             inherited_members: true
             # The second pattern is the integer interface, which is for the package's own use.
-            filters: ["!^_", "!^(ground|mask|ordered_items|parametrizing_masks|(.*_)?(bits|marked_edges))$"]
+            filters: ["!^_", "!^(ground|mask|ordered_items|parametrizing_masks|first_terms|(.*_)?(bits|marked_edges))$"]
 nav:
   - index.md
   - Tasks:
@@ -45,6 +45,7 @@ nav:
       - implication.md
       - classes.md
       - lean.md
+      - theorems.md
   - Results:
       - census.md
       - open-problem.md

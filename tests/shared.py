@@ -11,11 +11,12 @@ import pytest
 from imsets import ADMG
 
 FOLDER = Path(__file__).resolve().parents[2] / "shared"
+ABSENT = "is not in a folder `shared` beside the checkout"
 
 
 def path(name):
     if not (FOLDER / name).exists():
-        pytest.skip(f"../shared/{name} is absent")
+        pytest.skip(f"{name} {ABSENT}")
     return FOLDER / name
 
 
