@@ -135,7 +135,7 @@ def test_descent_agrees_with_the_linear_program(seed, monkeypatch):
     conclusion, *premises = statements
     expected = conclusion in plain_model(Imset.sum(t.imset() for t in premises))
     monkeypatch.setattr(face, "_MANY_COLUMNS", 0)
-    monkeypatch.setattr(search, "_short_window", lambda *_: 63)
+    monkeypatch.setattr(search, "short_window", lambda *_: 63)
     answer = certify_implies(premises, conclusion)
     answer.verify()
     assert answer.holds == expected

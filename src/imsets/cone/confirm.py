@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from imsets.algebra.certificate import Certificate
 from imsets.algebra.imset import Imset
-from imsets.algebra.statement import Term
+from imsets.algebra.statement import CI, Term
 from imsets.bits import models
 from imsets.bits.intervals import is_supermodular
 from imsets.bits.sets import subsets
@@ -24,6 +24,16 @@ def confirmed(proof: Proof) -> Proof:
     return proof
 
 
+def confirm_witness(m: AnyWitness, imset: Imset, lost: CI | None) -> None:
+    """Confirm that an imset does not represent a statement or, without one, that it is not structural."""
+    if not _refutes(m, imset, lost):
+        raise CertificateError("a fault in imsets gave a wrong witness; please report it")
+
+
+def _refutes(m: AnyWitness, imset: Imset, lost: CI | None) -> bool:
+    return _is_supermodular(m) and (m.pair(imset) == 0 < m.pair(lost.imset()) if lost else m.pair(imset) < 0)
+
+
 def _is_right(proof: Certificate) -> bool:
     match proof:
         case Structural(imset, multiplier, terms):
@@ -31,9 +41,9 @@ def _is_right(proof: Certificate) -> bool:
         case Represents(imset, statement, multiplier, terms):
             return _adds_up(imset + 0 * statement.imset(), multiplier, [Term(1, statement), *terms])
         case NotStructural(imset, m):
-            return _is_supermodular(m) and m.pair(imset) < 0
+            return _refutes(m, imset, None)
         case NotRepresented(structural, statement, m):
-            return _is_supermodular(m) and m.pair(structural.imset) == 0 < m.pair(statement.imset())
+            return _refutes(m, structural.imset, statement)
         case Model(structural, m):
             products, closure = list(_products(m)), structural.closure_bits(structural.imset.ground)
             vanishes = min(products, default=0) >= 0 == m.pair(structural.imset)

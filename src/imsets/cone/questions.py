@@ -29,8 +29,9 @@ from imsets.cone.confirm import confirmed
 from imsets.cone.face import whole_model
 from imsets.cone.multiples import Multiple
 from imsets.cone.program import Refutation
-from imsets.cone.search import Loss, Search
+from imsets.cone.search import Search
 from imsets.cone.sums import as_identity
+from imsets.cone.windows import Loss
 from imsets.errors import InputError, LimitError
 from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, require_items, require_vertices
 

@@ -6,17 +6,15 @@ runs on that window alone. If it finds a fractional sum there, the solver tries 
 The program for the whole imset comes last, or first on few vertices.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
-from typing import NamedTuple
 
 from imsets.bits import families, models
 from imsets.bits.exchanges import derivations
 from imsets.bits.intervals import pairs_in
 from imsets.bits.models import Elementary
-from imsets.bits.sets import image, mask_of, members
+from imsets.bits.sets import mask_of, members
 from imsets.cone import face
 from imsets.cone.blocks import Blocks
 from imsets.cone.cases import Branch, Leaf, whole_sum_or_cases
@@ -24,6 +22,7 @@ from imsets.cone.counts import Counts, margin
 from imsets.cone.covers import Covers, NoSum
 from imsets.cone.multiples import Multiple
 from imsets.cone.program import Program, Refutation
+from imsets.cone.windows import Loss, Window, first_lost, short_window
 from imsets.runtime.limits import MAX_CONE_VERTICES, require_vertices
 
 MAX_SEARCH_VERTICES = 50
@@ -31,19 +30,15 @@ MAX_TILED_VERTICES = 9
 COVER_BUDGET = 200
 
 FEW_VERTICES = 7
+"""Up to here the linear program is quicker than the satisfiability solver."""
 _MOST_TERMS_FOR_A_PAIR = 4
-_TINY_WINDOW, _SMALL_WINDOW, _LARGE_WINDOW = 5, 8, 12
+_SMALL_WINDOW, _LARGE_WINDOW = 8, 12
 _WINDOWS = 4
+"""How many windows to try."""
 _NEARBY = 10_000
+"""How many statements of a closure to list, in the hope of a goal."""
 # The solver's problem grows as the fourth power of the vertices, so each of these is about three times the last.
 _STAGES = (8, 11, 15, 20, 26, 35)
-
-
-class Loss(NamedTuple):
-    """A statement that the imset does not represent, with a witness that is positive on it and 0 on the imset."""
-
-    statement: Elementary
-    refutation: Refutation
 
 
 class Search:
@@ -97,7 +92,7 @@ class Search:
                 break
         first = [v for window in self.fractional for v in members(window)] + self.order
         for size in range(_SMALL_WINDOW + 1, min(self.n - 1, _LARGE_WINDOW + 1)):
-            if refutation := _Window(self, mask_of(list(dict.fromkeys(first))[:size])).refutation():
+            if refutation := Window(self.imset, mask_of(list(dict.fromkeys(first))[:size])).refutation():
                 return refutation
         return self.program.solve()
 
@@ -115,7 +110,7 @@ class Search:
             if isinstance(found := covers.solve(stage), NoSum):
                 for window in self._windows(covers, stage, found, _WINDOWS if size == self.n else 1):
                     if window not in self.fractional:
-                        if refutation := _Window(self, window).refutation():
+                        if refutation := Window(self.imset, window).refutation():
                             return refutation
                         self.fractional.append(window)
             elif found is None and covers.multiplier > 1:
@@ -152,7 +147,7 @@ class Search:
                 elif answer:
                     in_no_sum.append(goal)
                     for window in self._windows(covers, self.everything, answer, _WINDOWS if attempt else 1):
-                        if loss := _Window(self, window).loss(found, [goal]):
+                        if loss := Window(self.imset, window).loss(found, [goal]):
                             return loss
             if waiting := in_no_sum:  # some follow in a few steps from terms of different sums
                 origins = derivations(found.weights, waiting, most=_NEARBY)
@@ -164,14 +159,14 @@ class Search:
         """Try windows on which the semi-graphoid rules fall short of the goals, and then the whole."""
         order, tried = self.order[::-1], {self.everything}
         for _ in range(1 if self.n <= FEW_VERTICES else _WINDOWS if self.n <= MAX_CONE_VERTICES else 0):
-            window = _short_window(found, goals, order)
+            window = short_window(found, goals, order)
             is_small = window.bit_count() <= max(_SMALL_WINDOW, self.n - 4)
-            if is_small and window not in tried and (loss := _Window(self, window).loss(found, goals)):
+            if is_small and window not in tried and (loss := Window(self.imset, window).loss(found, goals)):
                 return loss
             tried.add(window)
             order = self._elsewhere(order, window)
         answer = face.reach(self.program, found, goals)
-        return _first_lost(goals, answer) if isinstance(answer, Refutation) else answer
+        return first_lost(goals, answer) if isinstance(answer, Refutation) else answer
 
     def whole_sum(self, found: Multiple) -> Multiple | Branch | Leaf:
         """Given a sum for a multiple, return one for the imset itself, or the cases that show that there is none."""
@@ -192,56 +187,3 @@ def _including_many(covers: Covers, window: int, goals: Sequence[Elementary]) ->
         spared = others[0] if first not in clash and others[1:] else None
         wanted = [goal for goal in wanted if goal == spared or goal not in others]
     return found
-
-
-def _short_window(found: Multiple, goals: Iterable[Elementary], order: Sequence[int]) -> int:
-    """Drop each vertex in turn, unless the semi-graphoid rules would then give the goals' margins from the sum's."""
-    n, window = len(order), mask_of(order)
-    terms, wanted = list(found.weights), list(goals)
-    for v in order:
-        if window.bit_count() <= _TINY_WINDOW:
-            break
-        if kept := [goal for goal in wanted if v != goal.a and v != goal.b]:
-            smaller, others = window ^ 1 << v, [term for term in terms if v != term.a and v != term.b]
-            closure = models.closure(((a, b, top & smaller) for a, b, top in others), n)
-            if unreached := [goal for goal in kept if not closure[goal.a * n + goal.b] >> (goal.top & smaller) & 1]:
-                window, terms, wanted = smaller, others, unreached
-    return window
-
-
-def _first_lost(goals: Iterable[Elementary], refutation: Refutation) -> Loss:
-    y = refutation.y.items()
-    lost = (t for t in goals if sum([value for mask, value in y if mask & t.top == mask and mask & t.pair == t.pair]))
-    return Loss(next(lost), refutation)
-
-
-class _Window:
-    """The program for a margin. Its vertices are numbered anew from 0, which keeps its families of sets small."""
-
-    def __init__(self, search: Search, window: int) -> None:
-        self.outer = members(window)
-        self.inner = [1 << self.outer.index(v) if window >> v & 1 else 0 for v in range(search.n)]
-        values = {image(self.inner, mask): value for mask, value in margin(search.imset, window).items()}
-        self.program = Program(values, (1 << len(self.outer)) - 1)
-
-    def refutation(self) -> Refutation | None:
-        answer = self.program.solve()
-        return self._lift(answer) if isinstance(answer, Refutation) else None
-
-    def loss(self, found: Multiple, goals: Sequence[Elementary]) -> Loss | None:
-        weights = Counter[Elementary]()
-        for statement, small in self._margins(found.weights):
-            weights[small] += found.weights[statement]
-        kept = dict(self._margins(goals))
-        answer = face.reach(self.program, Multiple(found.multiplier, weights), set(kept.values()))
-        return _first_lost(kept, self._lift(answer)) if isinstance(answer, Refutation) else None
-
-    def _margins(self, statements: Iterable[Elementary]) -> Iterator[tuple[Elementary, Elementary]]:
-        """Yield each statement whose pair is in the window, with its margin there."""
-        for statement in statements:
-            if (a := self.inner[statement.a]) and (b := self.inner[statement.b]):
-                yield statement, Elementary(a.bit_length() - 1, b.bit_length() - 1, image(self.inner, statement.top))
-
-    def _lift(self, refutation: Refutation) -> Refutation:
-        at = [1 << v for v in self.outer]
-        return Refutation({image(at, mask): value for mask, value in refutation.y.items()})

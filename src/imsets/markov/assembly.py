@@ -18,10 +18,11 @@ from imsets.cone.certificates import NotRepresented, NotStructural, Structural, 
 from imsets.cone.confirm import confirmed
 from imsets.cone.multiples import Multiple
 from imsets.cone.program import Refutation
-from imsets.cone.search import FEW_VERTICES, MAX_SEARCH_VERTICES, Loss, Search
+from imsets.cone.search import FEW_VERTICES, MAX_SEARCH_VERTICES, Search
+from imsets.cone.windows import Loss
 from imsets.graphs.values import ADMG
 from imsets.markov.certificates import AbridgedSum, Category, Failure, RefinedSum, Verdict
-from imsets.markov.margins import WINDOW, failures_in, tangled_first, windows_in
+from imsets.markov.margins import WINDOW, failure_of, failures_in, tangled_first, windows_in
 from imsets.markov.pieces import Piece, split
 from imsets.markov.properties import refined_imset, refined_markov_property, refined_triples
 from imsets.markov.standard import standard_imset
@@ -101,17 +102,18 @@ class Assembly:
     def _confirm(self, piece: Piece, own: Blocks, failed: Imperfect | Refutation) -> Iterator[Failure | Verdict]:
         """Look for a piece's failure in the margin of u_G, since a witness against that is one against u_G."""
         outcome: Structure | Refutation = failed
-        if (margin := self.imset.margin(own.imset.vertices)) != own.imset:
+        margin = Blocks.singletons(self.imset.margin(own.imset.vertices))
+        if margin.imset != own.imset:
             refutation = failed.loss.refutation if isinstance(failed, Imperfect) else failed
             yield from self._look_in([own.sparse(refutation.y).vertices])
             if isinstance(failed, Imperfect) and self.failure is not None:
                 return
-            outcome = yield from self._examine(piece, Blocks.singletons(margin))
+            outcome = yield from self._examine(piece, margin)
         match outcome:
-            case Refutation(y):
-                yield self._learn(Failure(self.graph, own.sparse(y)))
-            case Imperfect(_, Loss(statement, Refutation(y))):
-                yield self._learn(Failure(self.graph, own.sparse(y), own.statement(statement)))
+            case Refutation():
+                yield self._learn(failure_of(self.graph, margin, outcome))
+            case Imperfect(_, Loss(statement, refutation)):
+                yield self._learn(failure_of(self.graph, margin, refutation, margin.statement(statement)))
 
     def _look_in(self, windows: Iterable[Sequence[Vertex]]) -> Iterator[Failure | Verdict]:
         small = (self.graph.mask(window) for window in windows if len(window) <= WINDOW)
@@ -121,7 +123,7 @@ class Assembly:
         if failure.lost:
             self.failure = failure
             return failure
-        proof = confirmed(NotStructural(self.imset, failure.witness.tabulated()))
+        proof = NotStructural(self.imset, failure.witness.tabulated())
         short = len(self.graph.vertices) <= 16 or len(self.imset) <= _LONGEST_IMSET
         return Verdict(self.graph, Category.III, proof if short else failure)
 
@@ -131,7 +133,7 @@ class Assembly:
             return Verdict(self.graph, Category.I, RefinedSum(total, ordered))
         assert self.failure.lost
         proof = NotRepresented(total, self.failure.lost, self.failure.witness.tabulated())
-        return Verdict(self.graph, Category.II, confirmed(proof))
+        return Verdict(self.graph, Category.II, proof)
 
     def _sum(self, ordered: ADMG, sums: Mapping[Piece, Multiple], perfect: bool) -> Sum:
         """Write k·u_G as k·(the refined statements outside the pieces) + Σ_B k·(u_entry + u_{G_B}).

@@ -12,7 +12,8 @@ from imsets.cone.certificates import NotRepresented, NotStructural, Structural
 from imsets.cone.confirm import confirmed
 from imsets.cone.multiples import Multiple
 from imsets.cone.program import Refutation
-from imsets.cone.search import COVER_BUDGET, MAX_TILED_VERTICES, Loss, Search
+from imsets.cone.search import COVER_BUDGET, MAX_TILED_VERTICES, Search
+from imsets.cone.windows import Loss
 from imsets.errors import LimitError, UnfinishedError
 from imsets.graphs.values import ADMG, PAG, as_member
 from imsets.markov.assembly import Assembly

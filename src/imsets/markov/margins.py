@@ -12,8 +12,10 @@ from imsets.bits.models import Elementary, Triple
 from imsets.bits.sets import image, mask_of, members
 from imsets.bits.transforms import invert_family
 from imsets.cone.blocks import Blocks
+from imsets.cone.confirm import confirm_witness
 from imsets.cone.program import Refutation
-from imsets.cone.search import Loss, Search
+from imsets.cone.search import Search
+from imsets.cone.windows import Loss
 from imsets.graphs.values import ADMG
 from imsets.markov.certificates import Failure
 
@@ -46,6 +48,13 @@ def windows_in(graph: BitGraph) -> Iterator[int]:
             covered |= window
 
 
+def failure_of(graph: ADMG, margin: Blocks, refutation: Refutation, lost: CI | None = None) -> Failure:
+    """Label and confirm a witness against a margin of u_G."""
+    witness = margin.sparse(refutation.y)
+    confirm_witness(witness.tabulated(), margin.imset, lost)
+    return Failure(graph, witness, lost)
+
+
 def failures_in(graph: ADMG, windows: Iterable[int], with_loss: bool = True) -> Iterator[Failure]:
     """Yield the first lost m-separation that shows in a window, and the first proof that u_G is not structural."""
     for window in windows:
@@ -53,7 +62,7 @@ def failures_in(graph: ADMG, windows: Iterable[int], with_loss: bool = True) -> 
         search = Search(blocks)
         found = search.tiling() or search.locate_quickly() or (search.program.solve() if blocks.n < WINDOW else None)
         if isinstance(found, Refutation):
-            yield Failure(graph, blocks.sparse(found.y))
+            yield failure_of(graph, blocks, found)
             return
         if found and with_loss:
             separations = dict(_separations(graph.bits, window))
@@ -62,7 +71,7 @@ def failures_in(graph: ADMG, windows: Iterable[int], with_loss: bool = True) -> 
             if isinstance(loss := search.reach(found, doubtful), Loss):
                 with_loss = False
                 statement = CI.from_bits(graph.ground, *separations[loss.statement])
-                yield Failure(graph, blocks.sparse(loss.refutation.y), statement)
+                yield failure_of(graph, blocks, loss.refutation, statement)
 
 
 def _margin(graph: ADMG, window: int) -> Imset:
