@@ -58,6 +58,7 @@ from imsets.markov.comparison import certify_defines_model, defines_model
 from imsets.markov.decomposition import Decomposition, DecompositionTerm, decompose
 from imsets.markov.derivations import derive_separation
 from imsets.markov.disjoint import disjoint_markov_property
+from imsets.markov.obstructions import Obstruction
 from imsets.markov.power import PowerDAG, PowerEdge, power_dag
 from imsets.markov.properties import (
     ordered_markov_property,
@@ -101,6 +102,7 @@ __all__ = [
     "NotCombinatorial",
     "NotRepresented",
     "NotStructural",
+    "Obstruction",
     "ParseError",
     "Polymatroid",
     "PowerDAG",

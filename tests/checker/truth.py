@@ -16,6 +16,12 @@ def is_true(proof):
         case imsets.Failure(graph, _, lost):
             separated = graph.m_separated(lost.left, lost.right, lost.given)
             return separated and not imsets.represents(proof.imset, lost)
+        case imsets.Obstruction(statement=None):
+            return not imsets.is_structural(imsets.standard_imset(proof.graph).margin(proof.vertices))
+        case imsets.Obstruction(graph, vertices, t):
+            inside = imsets.CI(t.left & vertices, t.right & vertices, t.given & vertices)
+            margin = imsets.standard_imset(graph).margin(vertices)
+            return graph.m_separated(t.left, t.right, t.given) and not imsets.represents(margin, inside)
         case imsets.Comparison():
             return imsets.defines_model(proof.imset, proof.graph) == proof.holds
         case imsets.Implication():

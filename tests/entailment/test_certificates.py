@@ -25,6 +25,7 @@ from imsets.export.certificates import certificate_from_json
 from imsets.symbolic import prove
 from tests.checker.truth import is_true
 from tests.entailment.test_inequalities import INGLETON, ZHANG_YEUNG
+from tests.examples import cycle
 from tests.export.test_certificates import alterations, places, replaced
 
 CERTIFICATES = {
@@ -37,6 +38,8 @@ CERTIFICATES = {
     "an identity": lambda: prove("H(a,b) = H(b)", "H(a|b) = 0"),
     "a violation": lambda: prove("H(a) <= 1", "a:b; H(a) = H(b)"),
     "ingleton": lambda: prove(INGLETON),
+    "a loss": lambda: imsets.classify(cycle(5)).obstruction(),
+    "a negative product": lambda: imsets.classify(cycle(6)).obstruction(),
     "not shannon": lambda: prove(ZHANG_YEUNG, "a:b"),
 }
 
@@ -72,7 +75,7 @@ def test_an_altered_copy_is_rejected_unless_it_is_still_true(certificate):
 
 
 def claim_of(proof):
-    return proof.claim, getattr(proof, "premises", None) or proof.given
+    return proof.claim, [getattr(proof, subject, None) for subject in ("premises", "given", "graph")]
 
 
 def test_each_part_of_a_proof_is_checked():

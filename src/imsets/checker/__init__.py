@@ -12,11 +12,12 @@ part in finding any answer. It computes with sets and with exact integers. Read 
     distributions tables and linear codes, with conditional independence and entropy
     entailments   what follows in every discrete distribution, and Studený's rules
     inequalities  linear inequalities between entropies
+    obstructions  a distribution on which a standard imset fails
     reading       from JSON to those types
 
 A new kind of certificate is a new subclass of `Claim`. Its fields are its JSON, and its `check` is its proof.
 """
 
-from . import derivations, entailments, inequalities, verdicts  # each defines kinds of claim
+from . import derivations, entailments, inequalities, obstructions, verdicts  # each defines kinds of claim
 from .basics import Claim, Malformed, Rejected, TooLarge, time_limit
 from .reading import FORMAT, VERSION, certificate_in, check, check_report, parse, read

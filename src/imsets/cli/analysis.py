@@ -73,6 +73,8 @@ class Analysis:
         proof = verdict if isinstance(verdict, Verdict) else verdict.known
         if proof is not None and (obstacle := attempt(self._share(1), proof.verify)):
             return obstacle
+        if proof is not None:
+            self.parts["obstruction"] = attempt(self._share(1 / 2), proof.obstruction)
         if isinstance(verdict, Verdict) and verdict.category is not Category.III:
             listing = self._if_small(lambda: sorted(verdict.lost()))
             self.parts["lost"] = attempt(self.deadline, listing) if verdict.category is Category.II else []

@@ -13,6 +13,7 @@ from imsets.cli.report import Printer, flow, listed, multiple
 from imsets.cone.certificates import Implication, Represents
 from imsets.entailment.certificates import Entailment, Example, Inequality, IngletonRule
 from imsets.errors import UndecidedError
+from imsets.markov.obstructions import Obstruction
 
 
 def distribution(example: Example, about: frozenset[Vertex]) -> list[str]:
@@ -84,6 +85,22 @@ def inequality(report: Printer, answer: Inequality) -> list[str]:
     if any(expansion.basic for expansion in answer.expansions):
         lines.append("No entropy or mutual information is negative.")
     return lines
+
+
+def obstruction(report: Printer, why: Obstruction) -> list[str]:
+    lines = flow(f"The failure shows on {spell_set(why.vertices)}, and on no part of that set.")
+    if why.statement:
+        fault = f"has ⟨m, u⟩ = 0, as if it were Markov to the graph, and yet breaks the m-separation {why.statement}"
+    elif why.distribution:
+        bits = -why.distribution.pair(why.margin)
+        fault = f"has ⟨m, u⟩ = −{bits:.4g} {'bit' if bits == 1 else 'bits'}, which no structural u allows"
+    if why.distribution:
+        lines += flow(f"With m its multi-information, this distribution {fault}:")
+        return lines + distribution(why.distribution, frozenset(why.graph.vertices))
+    assert why.witness
+    fault = f"0 on u, and positive on {why.statement}" if why.statement else "negative on u"
+    lines += flow(f"No distribution was found. The supermodular function m(A) = Σ y(S) over S ⊆ A is {fault}:")
+    return lines + report.sum(why.witness.coefficients.ordered_items(), lambda t: (t[1], "δ" + spell_set(t[0])), "y")
 
 
 def _bits(left: float, right: float) -> str:

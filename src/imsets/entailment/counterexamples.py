@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from imsets.algebra.codes import LinearCode
-from imsets.entailment import catalogue
+from imsets.entailment import catalogue, violations
 from imsets.entailment.certificates import Example
 from imsets.entailment.lifts import all_sums, dual_lift, lift
 from imsets.entailment.problem import Problem
@@ -34,11 +34,10 @@ def small(problem: Problem) -> Example | None:
     return code if code and code.modulus**code.dimension <= _FEW_OUTCOMES else None
 
 
-def by_breakout(problem: Problem, efforts: Iterable[tuple[int, int, int]]) -> LinearCode | None:
+def by_breakout(problem: Problem, efforts: Iterable[tuple[int, int, int]]) -> Example | None:
     """Try binary codes in which a vertex may show several bits. Few vertices have no use for many."""
-    from imsets.entailment.breakout import break_out
-
-    return break_out(problem.n, problem.requirements(), (effort for effort in efforts if effort[0] <= problem.n + 4))
+    fitting = (effort for effort in efforts if effort[0] <= problem.n + 4)
+    return next(violations.by_breakout(problem.n, problem.requirements(), fitting), None)
 
 
 def maximum_distance(problem: Problem) -> LinearCode | None:

@@ -3,18 +3,22 @@
 Each yields proposals on the vertices 0..n−1, for its caller to confirm. NumPy and numba load when they are needed.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from imsets.algebra.codes import LinearCode
 from imsets.entailment import catalogue
 from imsets.entailment.certificates import Example
 from imsets.entailment.problem import Requirement
+from imsets.runtime.limits import check_time
 
 Search = Callable[[int, Sequence[Requirement]], Iterator[Example]]
 
 # Runs of `breakout`, as bits, slots and sweeps. With few requirements a run is soon stuck, so many short ones do best.
 _BRIEF = [(2, 1, 4), (3, 1, 6), (4, 2, 6), (6, 2, 6)]
 _SHAPES = [(2, 1), (3, 1), (4, 1), (3, 2), (4, 2), (5, 2), (6, 2), (7, 2), (8, 2), (6, 3), (8, 3), (10, 3)]
+_SHAPES += [(8, 4), (10, 4), (10, 4), (10, 4), (12, 4)]
+_LOADING_SECONDS = 1.5
 
 
 def simplest(n: int, requirements: Sequence[Requirement]) -> Iterator[Example]:
@@ -28,9 +32,17 @@ def simplest(n: int, requirements: Sequence[Requirement]) -> Iterator[Example]:
 
 def briefly(n: int, requirements: Sequence[Requirement]) -> Iterator[Example]:
     """Spend a few milliseconds on other binary codes."""
-    from imsets.entailment.breakout import break_out
+    return by_breakout(n, requirements, _BRIEF)
 
-    yield from filter(None, [break_out(n, requirements, _BRIEF)])
+
+def by_breakout(
+    n: int, requirements: Sequence[Requirement], efforts: Iterable[tuple[int, int, int]]
+) -> Iterator[Example]:
+    """Run the local search, unless loading its compiled code would overrun the time limit."""
+    if "imsets.entailment.breakout" in sys.modules or check_time() > _LOADING_SECONDS:
+        from imsets.entailment.breakout import break_out
+
+        yield from filter(None, [break_out(n, requirements, efforts)])
 
 
 def thoroughly(n: int, requirements: Sequence[Requirement]) -> Iterator[Example]:
@@ -44,10 +56,8 @@ def thoroughly(n: int, requirements: Sequence[Requirement]) -> Iterator[Example]
             yield from scans.lifted(n, requirements, template)
         if all(requirement.one_sided for requirement in requirements[1:]):
             return
-    from imsets.entailment.breakout import break_out
-
     many = len(requirements) > 1
     efforts = [(bits, slots, 60 if many else 6) for bits, slots in _SHAPES for _ in range(4 if many else 25)]
-    yield from filter(None, [break_out(n, requirements, efforts)])
+    yield from by_breakout(n, requirements, efforts)
     for template in catalogue.others() if n > 4 else ():
         yield from scans.lifted(n, requirements, template)

@@ -16,8 +16,10 @@ from imsets.cone.questions import model_from
 from imsets.cone.witnesses import SparseWitness
 from imsets.errors import InputError
 from imsets.graphs.values import ADMG
+from imsets.markov.obstructions import Obstruction, find_obstruction
 from imsets.markov.properties import refined_triples
 from imsets.markov.standard import stand_in_for, standard_imset
+from imsets.runtime.limits import Deadline
 
 
 class Category(StrEnum):
@@ -97,6 +99,11 @@ class Failure(Certificate):
         fault = f"does not represent the m-separation {self.lost}" if self.lost else "is not structural"
         return f"the standard imset {fault}"
 
+    def obstruction(self, *, time_limit: float | None = None) -> Obstruction:
+        """Return a minimal set of vertices on which this failure shows, and a distribution there."""
+        with Deadline(time_limit):
+            return find_obstruction(self.graph, self.witness.vertices, None, is_loss=self.lost is not None)
+
 
 def _stand_in(verdict: "Verdict") -> ADMG | None:
     return None if isinstance(verdict.certificate, Failure) else stand_in_for(verdict.graph)
@@ -143,6 +150,21 @@ class Verdict(Certificate):
             model = model_from(self.certificate.structural, time_limit)
             return self.graph.m_separations() - model.statements()
         return self.graph.m_separations() if self.category is Category.III else frozenset()
+
+    def obstruction(self, *, time_limit: float | None = None) -> Obstruction | None:
+        """Return a minimal set of vertices on which the failure shows, and a distribution there. In (i) there is none.
+
+        >>> from imsets import classify
+        >>> print(classify(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 6 <-> 1")).obstruction().distribution)
+        1 and 4 are a fair bit x, 2 and 3 are a fair bit y, 5 and 6 are x ⊕ y
+        """
+        proof = self.certificate
+        if isinstance(proof, Failure):
+            return proof.obstruction(time_limit=time_limit)
+        if not isinstance(proof, NotRepresented | NotStructural):
+            return None
+        with Deadline(time_limit):
+            return find_obstruction(self.graph, proof.witness.vertices, proof.imset, self.category is Category.II)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a verdict is not true or false; write `verdict.category is Category.I` to test for (i)")

@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from imsets import ADMG, PAG, Failure, Head, NotRepresented, NotStructural, UndecidedError, Verdict
-from imsets.algebra.certificate import to_json
+from imsets.algebra.certificate import certificate_to_json, to_json
 from imsets.algebra.grammar import parse_names
 from imsets.algebra.labels import spell, spell_set
+from imsets.cli import reasons
 from imsets.cli.analysis import EXTRAS, Analysis
 from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.graph_input import Source, graph_argument
@@ -72,6 +73,11 @@ def analyze(
         _explain(report, verdict, analysis.parts.get("lost"))
     else:
         _explain_undecided(report, verdict)
+    if not as_json and (why := analysis.parts.get("obstruction")):
+        lines = (
+            flow(f"None was found: {_why(why)}.") if isinstance(why, Exception) else reasons.obstruction(report, why)
+        )
+        report.section("Obstruction", lines)
     proof = verdict if isinstance(verdict, Verdict) else verdict.known
     if certificate and proof is not None:
         save_certificate(proof, certificate)
@@ -144,10 +150,7 @@ def _explain(report: Printer, verdict: Verdict, lost: Any) -> None:
         terms = Lazy(total.first_terms(0)[1], lambda most: total.first_terms(most)[0])
         report.section("Decomposition", report.terms(terms, multiple(total.multiplier)))
     if isinstance(proof, NotStructural | Failure):
-        text = (
-            "The standard imset is not structural, so it defines no model and has no decomposition. A supermodular "
-            f"function of {spell_set(proof.witness.vertices)} has a negative inner product with it."
-        )
+        text = "The standard imset is not structural, so it defines no model and has no decomposition."
     elif isinstance(proof, NotRepresented):
         _counted(report, "Lost independences", lost, report.statements)
         text = (
@@ -167,7 +170,6 @@ def _explain_undecided(report: Printer, obstacle: UnfinishedError) -> None:
         return
     text = (
         f"The standard imset does not define the graph's model: it does not represent the m-separation {known.lost}. "
-        f"A supermodular function of {spell_set(known.witness.vertices)} is 0 on it, and positive on that statement. "
         f"The independent checker confirmed this. Whether the imset is structural is undecided: {_why(obstacle)}."
     )
     report.section("Verdict: category (ii) or (iii)", flow(text))
@@ -182,6 +184,8 @@ def _as_json(source: Source, analysis: Analysis, verdict: Verdict | UnfinishedEr
     for name, part in parts.items():
         if name in obstacles or part is None:
             document[name] = None
+        elif name == "obstruction":
+            document[name] = certificate_to_json(part)
         else:
             document[name] = graph.to_pag().to_matrix("pcalg") if name == "pag" else to_json(list(part))
     if isinstance(verdict, Verdict):
