@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
+from imsets.algebra.display import Listing
 from imsets.algebra.imset import relabelled
-from imsets.algebra.labels import Ground, Vertex, as_set, as_vertices, natural, spell, spell_set
+from imsets.algebra.labels import Ground, Vertex, as_set, as_vertices, latex_set, natural, spell, spell_set
 from imsets.algebra.statement import CI
 from imsets.bits import connections, models
 from imsets.bits.graph import BitGraph
@@ -38,6 +39,13 @@ class Head:
 
     def __str__(self) -> str:
         return f"{spell_set(self.vertices)} | {spell_set(self.tail)}"
+
+    def to_latex(self) -> str:
+        """Return the head and its tail as LaTeX mathematics."""
+        return rf"{latex_set(self.vertices)} \mid {latex_set(self.tail)}"
+
+    def _repr_latex_(self) -> str:
+        return f"${self.to_latex()}$"
 
 
 def as_pairs(edges: Iterable[Iterable[Vertex]], kind: str) -> list[list[Vertex]]:
@@ -206,7 +214,7 @@ class MixedGraph:
         {1} | ∅; {2} | {1}; {3} | ∅; {2,3} | {1}
         """
         labels = self.ground.labels
-        return tuple(
+        return Listing(
             Head(labels(head), labels(tail))
             for heads in self.bits.heads(self.bits.order)
             for head, tail, _ in sorted(heads, key=lambda found: (found[0].bit_count(), found[0]))
