@@ -44,6 +44,7 @@ from imsets.errors import (
     UndecidedError,
 )
 from imsets.export.certificates import load_certificate, save_certificate
+from imsets.export.latex import notebook as _notebook  # noqa: F401  (it lets a notebook show certificates)
 from imsets.export.lean import to_lean
 from imsets.formats.drawing import draw
 from imsets.formats.graphs import format_graph, parse_graph, read_graph, write_graph

@@ -9,14 +9,14 @@ import json
 import random
 import subprocess
 import sys
-import time
 from collections import Counter
 from statistics import median
 
 from imsets import CI, random_dag, refined_markov_property
 from imsets.symbolic import prove
-from tests.benchmarks.problems import statement
+from tests.benchmarks.problems import processor_time, statement
 
+ZHANG_YEUNG = "2 I(c;d) <= I(a;b) + I(a;c,d) + 3 I(c;d|a) + I(c;d|b)"
 PEER = """
 import json, sys, time
 from psitip import Comp, Expr, H, I, Region, rv
@@ -60,8 +60,13 @@ def hidden_sum(generator, n, terms=None):
     return [entropy(c, subset) for subset, c in form.items() if c and subset], [], []
 
 
+def long_sum(generator, n):
+    """The same with 3n terms, among which many entropies cancel."""
+    return hidden_sum(generator, n, 3 * n)
+
+
 def near_miss(generator, n):
-    """The same, less one more mutual information."""
+    """A hidden sum, less one more mutual information."""
     return [*hidden_sum(generator, n)[0], information(-1, statement(generator, n))], [], []
 
 
@@ -100,7 +105,7 @@ def network(generator, n):
     return claim, [[[1], [2], []], [[1, 2], [3], []]], functions
 
 
-FAMILIES = [hidden_sum, near_miss, shearer, data_processing, under_a_dag, under_constraints, network]
+FAMILIES = [hidden_sum, long_sum, near_miss, shearer, data_processing, under_a_dag, under_constraints, network]
 
 
 def as_text(claim, independences, constraints):
@@ -118,15 +123,16 @@ def main(python, count=20):
         def both(problem):
             print(json.dumps(problem), file=peer.stdin, flush=True)
             provable, theirs = json.loads(peer.stdout.readline())
-            texts, start = as_text(*problem), time.process_time()
+            texts, start = as_text(*problem), processor_time(but=peer.pid)
             holds = prove(*texts).holds
-            ours = time.process_time() - start
+            ours = processor_time(but=peer.pid) - start
             assert provable == bool(holds), texts
             return holds, ours, theirs
 
         for family in FAMILIES:
             both(family(random.Random(0), 8))
-        prove("I(a;b) + I(c;d) + I(e;f|g) <= I(a;b|h) + I(a;b|c) + I(e;f,a,b,c,d,h|g) + I(c;d|a) + I(c;d)", "h:c")
+        for n in 8, 10:  # these reach the local search, and the solver's own process
+            prove(f"{ZHANG_YEUNG} + {' + '.join(f'H(x{v})' for v in range(4, n))}")
         print(f"{'':<22}{'yes':>4}{'no':>4}{'open':>5}{'ours, ms':>10}{'PSITIP':>9}{'ratio':>7}{'median ratio':>14}")
         for n in 8, 10:
             everything = []

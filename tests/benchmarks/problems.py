@@ -1,8 +1,18 @@
-"""Seeded implication problems, in three families."""
+"""Seeded implication problems, in three families, and a clock."""
 
 import random
+import time
 
 from imsets import CI, random_mag, refined_markov_property
+
+
+def processor_time(but=None):
+    """Count the worker processes too."""
+    import psutil
+
+    workers = (child for child in psutil.Process().children(recursive=True) if child.pid != but)
+    others = sum(sum(child.cpu_times()[:2]) for child in workers)
+    return time.process_time() + others
 
 
 def statement(generator, n, widest=1):
@@ -17,7 +27,7 @@ def markov(generator, n):
 
 
 def scattered(generator, n):
-    """Random statements, about as many as it takes for half of all conclusions to follow."""
+    """Random statements, so many that a fair share of all conclusions follow."""
     count = {5: 4, 6: 7, 7: 12, 8: 20, 9: 32, 10: 50, 11: 80, 12: 120}[n]
     return [statement(generator, n, widest=2) for _ in range(count)], statement(generator, n)
 

@@ -22,9 +22,10 @@ from tests.entailment.test_inequalities import INGLETON, ZHANG_YEUNG
     ],
 )
 def test_each_answer_has_a_reason_and_a_certificate(arguments, status, words, tmp_path):
-    result = run(*arguments, "--certificate", tmp_path / "proof.json")
+    result = run(*arguments, "--certificate", tmp_path / "proof.json", "--latex", tmp_path / "a.tex")
     assert result.exit_code == status and words in result.stdout
-    assert "Verified" in run("verify", tmp_path / "proof.json").stdout
+    assert "Verified" in run("verify", tmp_path / "proof.json", "--latex", tmp_path / "b.tex").stdout
+    assert (tmp_path / "a.tex").read_bytes() == (tmp_path / "b.tex").read_bytes()
     report = json.loads(run(*arguments, "--json").stdout)
     key = "holds" if "holds" in report else "implies"
     assert report[key] is {0: True, 1: False, 3: None}[status]

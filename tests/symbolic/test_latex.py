@@ -1,5 +1,6 @@
 """Derivations say what their certificates say, and compile."""
 
+import pickle
 import shutil
 import subprocess
 
@@ -10,6 +11,7 @@ import sympy
 from imsets import (
     ADMG,
     CI,
+    AbridgedSum,
     CertificateError,
     Imset,
     InputError,
@@ -22,13 +24,19 @@ from imsets import (
     certify_represents,
     certify_structural,
     classify,
+    derive,
+    refined_markov_property,
     semi_elementary,
     standard_imset,
+    symbolic,
 )
-from imsets.symbolic import delta, derivation, factorisation, information_inequality, set_symbols
+from imsets.algebra.labels import spell
+from imsets.symbolic import delta, derivation, factorisation, information_inequality, prove, set_symbols
 from proofs.five_cycle import FIVE_CYCLE
 from proofs.hemmecke import HEMMECKE
 from proofs.six_cycle import SIX_CYCLE
+from tests.entailment.test_certificates import CERTIFICATES
+from tests.examples import CHORDED, cycle
 
 U = semi_elementary({1}, {2, 3})
 CHAIN = ADMG.parse("1 -> 2 -> 3")
@@ -84,14 +92,77 @@ def test_sympy_latex_compiles(tmp_path):
     compile_latex(document(f"${sympy.latex(formula)}$" for formula in formulas), tmp_path)
 
 
-def test_the_text_holds_the_numbers():
-    certificate = classify(SIX_CYCLE)
-    product = certificate.certificate.witness.pair(standard_imset(SIX_CYCLE))
-    text = " ".join(derivation(certificate).split())
+def test_the_text_holds_the_reason():
+    text = " ".join(derivation(classify(SIX_CYCLE)).split())
     assert standard_imset(SIX_CYCLE).to_latex() in text
-    assert f"{product} < 0" in text
+    assert r"are $x \oplus y$" in text and r"9 \cdot 1 - 5 \cdot 2 = -1" in text
     assert "Hu and Evans" not in text
     assert "Hu and Evans" in derivation(classify(CHAIN))
+
+
+def test_a_witness_with_large_entries_is_traded_for_a_small_one():
+    large = Witness([1, 2, 3], [0, 0, 0, 700, 0, 90, 0, 790])
+    assert r"$y = \delta_{\{1,2\}}$" in derivation(NotStructural(-semi_elementary({1}, {2}), large))
+
+
+def test_the_kinds_for_distributions_and_large_graphs_compile(tmp_path):
+    star = classify(ADMG(directed=[(0, v) for v in range(1, 302)]))
+    assert isinstance(star.certificate.structural, AbridgedSum)
+    long_cycle = classify(cycle(40))
+    chorded = certify_combinatorial(standard_imset(CHORDED))
+    certificates = [
+        *(make() for make in CERTIFICATES.values()),
+        *(star, star.certificate, long_cycle, long_cycle.certificate, chorded, attrs.evolve(chorded, cases=None)),
+        derive([CI({1}, {2, 3})], CI({1}, {2}, {3})),
+        prove("1 <= 0"),
+        prove(f"I({','.join(map(spell, LABELS))}; z) >= H(z)"),
+    ]
+    compile_latex(document(derivation(certificate, standalone=False) for certificate in certificates), tmp_path)
+    assert all("$" in certificate._repr_latex_() for certificate in certificates)
+
+
+def test_a_lemma_prints_as_it_was_stated(tmp_path):
+    def u(*sets):
+        return symbolic.semi_elementary(*sets, evaluate=False)
+
+    A, B, C, D = set_symbols("A B C D", disjoint=True)
+    lemma = sympy.Eq(u(A, B, C) + u(A, C, D) + u(A, D, B), u(A, C, B) + u(A, D, C) + u(A, B, D))
+    assert str(lemma) == "Eq(u⟨A,B|C⟩ + u⟨A,C|D⟩ + u⟨A,D|B⟩, u⟨A,B|D⟩ + u⟨A,C|B⟩ + u⟨A,D|C⟩)"
+    assert lemma.lhs.doit() == lemma.rhs.doit() and symbolic.is_identity(lemma)
+    assert symbolic.to_imset(u(A, B), {A: {1}, B: {2, 3}}) == U and pickle.loads(pickle.dumps(lemma)) == lemma
+    X, Y = set_symbols("X Y")
+    pages = [
+        derivation(lemma, standalone=False),
+        derivation(sympy.Eq(delta(X | Y), delta(Y)), assuming=X <= Y, standalone=False),
+        derivation(sympy.Eq(delta(X | {1}) + delta(X - {1}), delta(X) + delta(X ^ {1})), standalone=False),
+        derivation(sympy.Eq(symbolic.mutual_information(X, X), symbolic.entropy(X)), standalone=False),
+        derivation(symbolic.entropy(X, Y) <= symbolic.entropy(X), standalone=False),
+    ]
+    for page, words in zip(
+        pages, ["pairwise disjoint", r"X \cup Y = Y", r"1 \notin X", "By definition", "I(X;Y)"], strict=True
+    ):
+        assert words in page
+    compile_latex(document(pages), tmp_path)
+    with pytest.raises(CertificateError, match="differ at"):
+        derivation(sympy.Eq(u(A, B, C), u(A, B)))
+
+
+def test_the_joint_density_cancels():
+    equation = factorisation(FIVE_CYCLE)
+    assert not equation.has(symbolic.density(FIVE_CYCLE.vertices))
+    assert str(factorisation(ADMG.parse("1 <-> 2 <-> 3"))) == "Eq(p({1,3}), p({1})*p({3}))"
+
+
+def test_a_notebook_shows_mathematics():
+    assert r"2u = u_{\langle" in certify_combinatorial(HEMMECKE)._repr_latex_()
+    assert r"X_{1} = x" in classify(SIX_CYCLE).obstruction()._repr_latex_()
+    assert "(iii)" in classify(cycle(40))._repr_html_()
+    statements = refined_markov_property(CHAIN)
+    assert statements == (CI({3}, {1}, {2}),) == eval(repr(statements)) == pickle.loads(pickle.dumps(statements))
+    assert statements[0].to_latex() in statements._repr_latex_()
+    assert (
+        r"\{3\} \mid \{2\}" in CHAIN.heads()[2]._repr_latex_() and r"\{3\} \mid \{2\}" in CHAIN.heads()._repr_latex_()
+    )
 
 
 def test_a_witness_is_given_by_its_mobius_coefficients_when_they_are_fewer():

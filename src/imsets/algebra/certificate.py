@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum
 from fractions import Fraction
-from functools import cache
+from functools import cache, singledispatch
 from typing import Any
 
 import attrs
@@ -44,6 +44,15 @@ class Certificate(ABC):
 
     def __str__(self) -> str:
         return self.claim
+
+    def _repr_latex_(self) -> str | None:
+        return for_notebook(self)
+
+
+@singledispatch
+def for_notebook(value: object) -> str | None:
+    """Return text with formulas in it. `export.latex.notebook`, which knows every kind of certificate, says how."""
+    return None
 
 
 @contextmanager

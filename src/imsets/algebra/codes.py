@@ -12,7 +12,7 @@ import attrs
 from imsets.algebra import grammar
 from imsets.algebra.distribution import ExactDistribution, Outcome
 from imsets.algebra.imset import as_integer
-from imsets.algebra.labels import Ground, Vertex, in_words, latex_label, spell
+from imsets.algebra.labels import Ground, Vertex, in_words, latex_variable, spell
 from imsets.algebra.logarithms import Logarithms
 from imsets.algebra.vectors import Vector, echelon, extended, is_prime
 from imsets.errors import InputError
@@ -43,7 +43,7 @@ class Notation(NamedTuple):
 
 
 PLAIN = Notation(spell, "{}{}", "⊕", "{}")
-LATEX = Notation(lambda vertex: f"X_{{{latex_label(vertex)}}}", "{}_{{{}}}", r"\oplus", "${}$")
+LATEX = Notation(latex_variable, "{}_{{{}}}", r"\oplus", "${}$")
 
 
 @attrs.frozen(init=False, repr=False)

@@ -43,7 +43,8 @@ class Step:
     def __repr__(self) -> str:
         return f"Step({self.statement!r}, {self.rule.value!r}, {self.uses})"
 
-    def _reason(self) -> str:
+    def reason(self) -> str:
+        """Name the rule, and the steps that it uses."""
         return self.rule.value + (f" of {' and '.join(map(str, self.uses))}" if self.uses else "")
 
 
@@ -65,12 +66,12 @@ class Derivation(Certificate):
     def __str__(self) -> str:
         texts = [str(step.statement) for step in self.steps]
         digits, width = len(str(len(texts))), min(max(map(len, texts), default=0), 60)
-        lines = (f"{i + 1:>{digits}}. {texts[i]:<{width}}   {step._reason()}" for i, step in enumerate(self.steps))
+        lines = (f"{i + 1:>{digits}}. {texts[i]:<{width}}   {step.reason()}" for i, step in enumerate(self.steps))
         return "\n".join(lines) or f"{self.conclusion} holds trivially"
 
     def to_latex(self) -> str:
         """Return the steps as a LaTeX array."""
-        rows = (rf"{i}. & {step.statement.to_latex()} & \text{{{step._reason()}}}" for i, step in enumerate(self, 1))
+        rows = (rf"{i}. & {step.statement.to_latex()} & \text{{{step.reason()}}}" for i, step in enumerate(self, 1))
         body = r" \\ ".join(rows)
         return rf"\begin{{array}}{{rll}} {body} \end{{array}}" if body else self.conclusion.to_latex()
 

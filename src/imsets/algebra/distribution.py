@@ -13,7 +13,17 @@ from typing import Any, Self
 import attrs
 
 from imsets.algebra.imset import Imset, as_fraction, as_imset, as_integer, relabelled
-from imsets.algebra.labels import Ground, Vertex, as_set, as_vertex, latex_label, natural_key, spell, spell_fraction
+from imsets.algebra.labels import (
+    Ground,
+    Vertex,
+    as_set,
+    as_vertex,
+    latex_label,
+    latex_variable,
+    natural_key,
+    spell,
+    spell_fraction,
+)
 from imsets.algebra.logarithms import Logarithms, in_bits, sign_of
 from imsets.algebra.statement import CI, read_statement
 from imsets.errors import InputError
@@ -198,6 +208,6 @@ class ProbabilityTable(ExactDistribution):
         return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
     def to_latex(self) -> str:
-        head = " & ".join([*(f"X_{{{latex_label(vertex)}}}" for vertex in self.vertices), "p"])
+        head = " & ".join([*map(latex_variable, self.vertices), "p"])
         body = r" \\ ".join(" & ".join([*map(latex_label, x), spell_fraction(p)]) for x, p in self.rows)
         return rf"\begin{{array}}{{{'c' * len(self.vertices)}|c}} {head} \\ \hline {body} \end{{array}}"

@@ -172,6 +172,11 @@ def latex_label(label: Vertex) -> str:
     return rf"\mathit{{{''.join(pieces)}}}"
 
 
+def latex_variable(label: Vertex) -> str:
+    """Write the variable at a vertex. A bare number would read as a value."""
+    return f"X_{{{label}}}" if isinstance(label, int) else latex_label(label)
+
+
 def latex_set(labels: Iterable[Vertex]) -> str:
     names = ",".join(map(latex_label, natural(labels) if isinstance(labels, Set) else labels))
     return rf"\{{{names}\}}" if names else r"\emptyset"

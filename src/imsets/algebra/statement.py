@@ -205,6 +205,9 @@ class Term:
     coefficient: int = attrs.field(converter=_as_coefficient)
     statement: CI = attrs.field(converter=as_statement)
 
+    def _repr_latex_(self) -> str:
+        return f"${latex_sum([self])}$"
+
 
 def sum_of(terms: Iterable[Term]) -> Imset:
     """Return the imset that the terms add up to."""

@@ -114,12 +114,12 @@ def _formula(text: str, start: str) -> list[str]:
     return [start + first, *(f"    {line}" for line in rest)]
 
 
-def no_answer(report: Printer, key: str, error: UndecidedError, as_json: bool, certificate: str | None) -> None:
+def no_answer(report: Printer, key: str, error: UndecidedError, as_json: bool, file: str | None) -> None:
     """Say why the question is open. In JSON the answer's `key` is null."""
     why = str(error).partition(": ")[2]
     if as_json:
         print_json({key: None, "open": why})
     else:
         report.section("Open.", flow(f"Neither answer is claimed: {why}."))
-    if certificate:
-        click.echo("imsets: the question is open, so no certificate was written", err=True)
+    if file:
+        click.echo("imsets: the question is open, so no file was written", err=True)

@@ -19,6 +19,7 @@ _TIE = "\0"  # a space at which no line breaks; labels are printable, so none ho
 
 all_option = click.option("--all", "everything", is_flag=True, help="Don't cut long tables.")
 certificate_option = output_option("--certificate", help="Save the certificate as JSON.")
+latex_option = output_option("--latex", metavar="OUT.tex", help="Also write the claim and its proof in LaTeX.")
 time_limit_option = click.option(
     "--time-limit",
     type=click.FloatRange(min=0),

@@ -14,7 +14,8 @@ from imsets.cone.linear import Combination, Separator, dot, eliminate, is_combin
 from imsets.cone.solver import Vector
 from imsets.runtime.limits import check_time
 
-_FEW_COLUMNS = 16
+FEW_COLUMNS = 16
+"""Up to here the exact simplex method is quicker than the solver."""
 _LARGEST = 10**7
 """Floating point is no guide where an entry is larger."""
 _ONE = -1
@@ -23,8 +24,6 @@ _ONE = -1
 
 def cheapest(columns: Sequence[Vector], costs: Sequence[int], target: Vector) -> Combination | None:
     """Look for the combination of least cost, which tends to have few terms. None proves nothing."""
-    if len(columns) <= _FEW_COLUMNS:
-        return answer if isinstance(answer := linear.simplex(columns, target), Combination) else None
     rows = _equations(dict(enumerate(columns)), target)
     if any(row.keys() == {_ONE} for row in rows) or _is_huge([*columns, target]):
         return None
@@ -43,7 +42,7 @@ def cheapest(columns: Sequence[Vector], costs: Sequence[int], target: Vector) ->
 
 def decide(columns: Sequence[Vector], target: Vector) -> Combination | Separator:
     """Return a non-negative combination that gives the target, or a function that shows that there is none."""
-    if len(columns) <= _FEW_COLUMNS or _is_huge([*columns, target]):
+    if len(columns) <= FEW_COLUMNS or _is_huge([*columns, target]):
         return linear.solve(columns, target)
     weights, function = solver.nearest(columns, target)
     found = _separator(columns, target, function) if function else _combination(columns, target, weights)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
+from math import factorial
 from typing import Any
 
 import numpy as np
@@ -117,6 +118,8 @@ def lifted(n: int, requirements: Sequence[Requirement], template: Example) -> It
     least = np.array([requirements[0].least - 1 + 1e-3, *(each.least for each in requirements[1:])])
     random = np.random.default_rng(0)
     shown = random.choice(options, (n, _STARTS))
+    if n == len(template.vertices):  # its relabellings are among the starts
+        shown[:, : factorial(n)] = np.array([*permutations(1 << v for v in range(n))]).T
     for v in [*range(n)] * _SWEEPS:
         check_time()
         shown[v] = 0

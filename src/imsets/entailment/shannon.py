@@ -177,7 +177,8 @@ class Shannon:
         places = list({frozenset(vectors[j].items()): j for j in reversed(range(len(vectors))) if vectors[j]}.values())
         places.reverse()
         kept, costs = [vectors[j] for j in places], [*[1] * len(columns), *[_CONDITION_COST] * len(self.conditions), 0]
-        answer = programs.cheapest(kept, [costs[j] for j in places], goal) if hopeful else programs.decide(kept, goal)
+        is_choice = hopeful and len(kept) > programs.FEW_COLUMNS
+        answer = programs.cheapest(kept, [costs[j] for j in places], goal) if is_choice else programs.decide(kept, goal)
         if not isinstance(answer, Combination):
             return answer.function if answer else {}
         weights = Counter({places[j]: weight for j, weight in answer.weights.items()})

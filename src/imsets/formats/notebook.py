@@ -4,7 +4,7 @@ from html import escape
 
 from imsets.cone.certificates import NotRepresented
 from imsets.formats.drawing import notebook_svg
-from imsets.markov.certificates import Verdict
+from imsets.markov.certificates import Failure, Verdict
 
 _LONGEST = 400
 
@@ -15,8 +15,10 @@ def _short(value: object) -> str:
 
 
 def verdict_html(verdict: Verdict) -> str:
-    imset = verdict.imset
-    rows = [("Standard imset", _short(imset if len(imset) <= 1000 else f"{len(imset):,} terms"))]
+    rows = []
+    if not isinstance(verdict.certificate, Failure):  # whose imset may be too large to write down
+        imset = verdict.imset
+        rows.append(("Standard imset", _short(imset if len(imset) <= 1000 else f"{len(imset):,} terms")))
     if isinstance(verdict.certificate, NotRepresented):
         rows.append(("One that is lost", _short(verdict.certificate.statement)))
     rows += [("Rests on", escape(theorem)) for theorem in verdict.rests_on or ["no theorem"]]

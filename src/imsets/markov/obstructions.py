@@ -21,7 +21,8 @@ from imsets.bits.transforms import expand
 from imsets.cone.blocks import Blocks
 from imsets.cone.multiples import Multiple
 from imsets.cone.program import Refutation
-from imsets.cone.search import Loss, Search
+from imsets.cone.search import Search
+from imsets.cone.windows import Loss
 from imsets.cone.witnesses import SparseWitness
 from imsets.entailment import violations
 from imsets.entailment.certificates import Example

@@ -8,6 +8,7 @@ m-separations as its semi-graphoid closure, and each drops statements that the o
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from imsets.algebra.display import Listing
 from imsets.algebra.imset import Imset
 from imsets.algebra.labels import Ground, Vertex, spell, spell_set
 from imsets.algebra.statement import CI
@@ -81,7 +82,7 @@ def refined_triples(graph: BitGraph, order: list[int]) -> Iterator[Triple]:
 
 
 def _statements(graph: ADMG, triples: Iterable[Triple]) -> tuple[CI, ...]:
-    return tuple(CI.from_bits(graph.ground, left, right, given) for left, right, given in triples if right)
+    return Listing(CI.from_bits(graph.ground, left, right, given) for left, right, given in triples if right)
 
 
 def ordered_markov_property(graph: ADMG, order: Iterable[Vertex] | None = None) -> tuple[CI, ...]:

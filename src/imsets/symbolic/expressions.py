@@ -153,7 +153,7 @@ class SemiElementary(Abbreviation):
 
 
 class ConditionalEntropy(Abbreviation):
-    kind, plain, latex = Entropy, ("H(%s)", ""), ("H(%s)", "")
+    kind, plain, latex = Entropy, ("H(%s)", ""), ("H_{%s}", "")
 
 
 class MutualInformation(Abbreviation):

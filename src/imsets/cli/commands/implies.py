@@ -6,12 +6,14 @@ from imsets.algebra.certificate import certificate_to_json
 from imsets.algebra.statement import CI, read_statements
 from imsets.cli import reasons
 from imsets.cli.common import Status, json_option, print_json
-from imsets.cli.report import Printer, all_option, certificate_option, flow, theorems, time_limit_option
+from imsets.cli.report import Printer, all_option, certificate_option, flow, latex_option, theorems, time_limit_option
 from imsets.cone.certificates import Implication
 from imsets.cone.questions import certify_implies
 from imsets.entailment.questions import certify_entails
 from imsets.errors import UndecidedError
 from imsets.export.certificates import save_certificate
+from imsets.export.latex.arguments import to_page
+from imsets.runtime.files import write_file
 
 
 @click.command()
@@ -19,6 +21,7 @@ from imsets.export.certificates import save_certificate
 @click.option("--then", "conclusion", required=True, metavar="STATEMENT", help="The statement to prove.")
 @click.option("--by-imsets", is_flag=True, help="Ask only whether imsets prove it. A no is then no counterexample.")
 @certificate_option
+@latex_option
 @time_limit_option
 @all_option
 @json_option
@@ -27,6 +30,7 @@ def implies(
     conclusion: str,
     by_imsets: bool,
     certificate: str | None,
+    latex: str | None,
     time_limit: float,
     everything: bool,
     as_json: bool,
@@ -45,10 +49,12 @@ def implies(
     except UndecidedError as error:
         if by_imsets:
             raise
-        reasons.no_answer(report, "implies", error, as_json, certificate)
+        reasons.no_answer(report, "implies", error, as_json, certificate or latex)
         return Status.NO_ANSWER
     if certificate:
         save_certificate(answer, certificate)
+    if latex:
+        write_file(latex, to_page(answer))
     if as_json:
         summary = {"implies": answer.holds, "claim": answer.claim, "rests_on": answer.rests_on}
         print_json({**summary, "certificate": certificate_to_json(answer)})

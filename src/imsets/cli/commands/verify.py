@@ -8,10 +8,11 @@ from imsets.algebra.certificate import Certificate
 from imsets.cli.common import Status, json_option, print_json
 from imsets.cli.outputs import output_option
 from imsets.cli.reasons import in_one_line
-from imsets.cli.report import theorems, time_limit_option
+from imsets.cli.report import latex_option, theorems, time_limit_option
 from imsets.entailment.certificates import Inequality
 from imsets.errors import CertificateError
 from imsets.export.certificates import load_certificate, parse_certificate
+from imsets.export.latex.arguments import to_page
 from imsets.export.lean import to_lean
 from imsets.markov.certificates import Comparison, Failure, Verdict
 from imsets.runtime.files import read_standard_input, write_file
@@ -21,9 +22,10 @@ from imsets.runtime.limits import Deadline
 @click.command()
 @click.argument("file")
 @output_option("--lean", metavar="OUT.lean", help="Also write a Lean 4 file that proves the claim.")
+@latex_option
 @time_limit_option
 @json_option
-def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Status:
+def verify(file: str, lean: str | None, latex: str | None, time_limit: float, as_json: bool) -> Status:
     """Put a certificate through the independent checker, which uses no solver."""
     claimed = None
     try:
@@ -32,7 +34,9 @@ def verify(file: str, lean: str | None, time_limit: float, as_json: bool) -> Sta
             claimed = proof.claim
             if lean:
                 write_file(lean, to_lean(proof))  # which verifies first
-            else:
+            if latex:
+                write_file(latex, to_page(proof))  # as this does
+            if not (lean or latex):
                 proof.verify()
     except CertificateError as fault:
         if as_json:

@@ -1,0 +1,1 @@
+"""A certificate as a claim and its proof in LaTeX, which needs only `amsmath`."""
