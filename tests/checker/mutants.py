@@ -168,7 +168,8 @@ def judge(line):
 
 
 def outcomes(mutant):
-    return Counter(map(judge, answers(mutant.file, mutant.source).stdout.splitlines()))
+    lines = answers(mutant.file, mutant.source).stdout.splitlines()
+    return Counter(judge(line) for line in lines if line.startswith("{"))  # the solver complains of a broken program
 
 
 def sample(count):
