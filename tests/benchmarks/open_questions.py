@@ -18,7 +18,10 @@ from imsets import (
     is_combinatorial,
     standard_imset,
 )
+from imsets.bits.quick_cover import Proved
+from imsets.bits.skeletons import MAX_VERTICES
 from imsets.lab import census, survey
+from imsets.lab.categories import failures_among, search_covers
 from imsets.lab.shards import Job, ShardFolder, run_shards
 from imsets.runtime.pool import Pool
 
@@ -30,7 +33,15 @@ def finding(g):
     """Say what lies behind a graph's category. A class with a simple MAG is known to have a disjoint property."""
     if g.to_pag().holds_simple_mag():
         return "(i), simple"
-    category = classify(g, time_limit=SECONDS).category
+    if (n := len(g.vertices)) <= MAX_VERTICES:  # the census's steps are much faster, and its cover is such a property
+        skeleton, arrows = (
+            sum(row << 8 * v for v, row in enumerate(rows)) for rows in (g.bits.adjacent, g.bits.parents)
+        )
+        if search_covers(skeleton, n, [arrows]) == [Proved.PERFECT]:
+            return "(i), disjoint"
+        category = failures_among([arrows], skeleton, n).get(arrows, Category.I)
+    else:
+        category = classify(g, time_limit=SECONDS).category
     if category is not Category.I:
         return f"({category.value})"
     if disjoint_markov_property(g, time_limit=SECONDS) is not None:
