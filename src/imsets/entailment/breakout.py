@@ -15,9 +15,9 @@ from imsets.entailment.kernel import compiled_sweep
 from imsets.entailment.problem import Requirement
 from imsets.runtime.limits import check_time
 
-# The compiled code works in 64 bits.
+# The compiled code has sets of 64 bits, and prices of 32. A price that overflows could only mislead a move.
 _MAX_VERTICES = 62
-_MAX_COEFFICIENT = 2**20
+_MAX_COEFFICIENT = 2**12
 
 
 Effort = tuple[int, int, int]

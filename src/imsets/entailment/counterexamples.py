@@ -8,10 +8,10 @@ from imsets.entailment.certificates import Example
 from imsets.entailment.lifts import all_sums, dual_lift, lift
 from imsets.entailment.problem import Problem
 
-# Runs of `breakout`, as bits, slots and sweeps. The first list takes about six seconds on twelve vertices.
-EFFORTS = [(4, 2, 60), (5, 3, 100), (6, 2, 200), (8, 2, 400), (10, 3, 300), (12, 3, 800)]
-EFFORTS += [(11, 3, 1000), (14, 3, 300), (13, 3, 600)]
-LAST_EFFORTS = [(9, 2, 3000), (12, 3, 4000), (14, 3, 1500), (16, 4, 200)]
+# Runs of `breakout`, as bits, slots and sweeps. With many premises one long run does better than several short ones.
+# On twelve vertices the first list takes about six seconds, and the second about twenty.
+EFFORTS = [(4, 2, 60), (5, 3, 100), (6, 2, 200), (8, 2, 600), (10, 3, 400), (12, 3, 2600), (14, 3, 600)]
+LAST_EFFORTS = [(9, 2, 3000), (13, 3, 3000), (14, 3, 2500), (16, 4, 200)]
 
 _FEW_OUTCOMES = 2**12
 

@@ -15,7 +15,7 @@ from imsets.entailment.rules import by_rules
 from imsets.errors import LimitError, UndecidedError
 from imsets.runtime.limits import MAX_CONE_VERTICES, Deadline, check_time
 
-_GLANCE = 1.0
+_GLANCE = 0.5
 """Seconds for a first look in the cone, which can take long to say no."""
 
 Steps = list[Implication | IngletonRule]
