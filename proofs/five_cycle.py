@@ -22,6 +22,9 @@ def main() -> None:
     print(f"u_G = {u}")
     print("It represents", "; ".join(map(str, kept)))
     print("It loses these, each shown by a supermodular function:", "; ".join(map(str, lost)))
+    why = verdict.obstruction()
+    assert why is not None
+    print(f"If {why.distribution}, then ⟨m, u_G⟩ = 0, and yet {why.statement} fails.")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ def main() -> None:
     print(f"u is structural, since {multiplier}u is the sum of:")
     for term in terms:
         print(f"  {term.coefficient} × u⟨{term.statement}⟩")
-    print("An exhaustive search finds no such sum for u itself, so u is not combinatorial.")
+    print("Each case of a sum for u itself leads to a contradiction, so u is not combinatorial.")
 
 
 if __name__ == "__main__":

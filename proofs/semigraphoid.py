@@ -21,6 +21,11 @@ def main() -> None:
     assert near_miss is not None
     print("With C in place of CD it fails, at", ", ".join(f"{name} = {set(s) or '∅'}" for name, s in near_miss.items()))
 
+    left = sum(u(A, X, Y, evaluate=False) for X, Y in [(B, C), (C, D), (D, B)])
+    right = sum(u(A, Y, X, evaluate=False) for X, Y in [(B, C), (C, D), (D, B)])
+    assert is_identity(left, right)
+    print(f"For all disjoint sets, {left} = {right}.")
+
     A, C, *blocks = set_symbols("A C B1:21", disjoint=True)
     chain = sum(u(A, block, C | union(blocks[:i])) for i, block in enumerate(blocks))
     assert is_identity(u(A, union(blocks), C), chain)

@@ -14,7 +14,7 @@ from statistics import median
 
 from imsets import CI, random_dag, refined_markov_property
 from imsets.symbolic import prove
-from tests.benchmarks.problems import processor_time, statement
+from tests.benchmarks.problems import statement, timed
 
 ZHANG_YEUNG = "2 I(c;d) <= I(a;b) + I(a;c,d) + 3 I(c;d|a) + I(c;d|b)"
 PEER = """
@@ -123,9 +123,8 @@ def main(python, count=20):
         def both(problem):
             print(json.dumps(problem), file=peer.stdin, flush=True)
             provable, theirs = json.loads(peer.stdout.readline())
-            texts, start = as_text(*problem), processor_time(but=peer.pid)
-            holds = prove(*texts).holds
-            ours = processor_time(but=peer.pid) - start
+            texts = as_text(*problem)
+            holds, ours = timed(lambda: prove(*texts).holds, but=peer.pid)
             assert provable == bool(holds), texts
             return holds, ours, theirs
 

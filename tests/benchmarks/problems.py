@@ -6,13 +6,16 @@ import time
 from imsets import CI, random_mag, refined_markov_property
 
 
-def processor_time(but=None):
-    """Count the worker processes too."""
+def timed(job, but=None):
+    """Return a job's result and its processor time, with that of all child processes `but` one."""
     import psutil
 
-    workers = (child for child in psutil.Process().children(recursive=True) if child.pid != but)
-    others = sum(sum(child.cpu_times()[:2]) for child in workers)
-    return time.process_time() + others
+    def workers():
+        return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(True) if child.pid != but)
+
+    before, start = workers(), time.process_time()
+    result = job()
+    return result, time.process_time() - start + max(workers() - before, 0)
 
 
 def statement(generator, n, widest=1):

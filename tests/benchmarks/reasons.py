@@ -5,25 +5,24 @@ Each figure is processor time, with the check of the certificate, after a first 
 
 import random
 import sys
-import time
 from collections import Counter
+from contextlib import suppress
 from statistics import mean
 
 from imsets import Category, UndecidedError, certify_entails, classify, random_mag
 from imsets.entailment.kernel import compiled_sweep
 from imsets.lab import census
-from tests.benchmarks.problems import FAMILIES, problem
+from tests.benchmarks.problems import FAMILIES, problem, timed
 
 SECONDS = 10
 
 
-def timed(function, *arguments, **options):
-    start = time.process_time()
-    try:
-        answer = function(*arguments, **options)
-    except UndecidedError:
-        answer = None
-    return answer, time.process_time() - start
+def attempt(function, *arguments, **options):
+    def job():
+        with suppress(UndecidedError):
+            return function(*arguments, **options)
+
+    return timed(job)
 
 
 def entails(count=20):
@@ -34,7 +33,7 @@ def entails(count=20):
         for n in 5, 8, 10, 12:
             kinds, times = Counter(), []
             for seed in range(1000, 1000 + count):
-                answer, seconds = timed(certify_entails, *problem(family, n, seed), time_limit=3 * SECONDS)
+                answer, seconds = attempt(certify_entails, *problem(family, n, seed), time_limit=3 * SECONDS)
                 settled = answer is not None and seconds <= SECONDS
                 kinds["open" if not settled else "no" if not answer else "rules" if answer.rests_on else "imsets"] += 1
                 times += [seconds] * settled
@@ -52,8 +51,10 @@ def obstructions(count=None):
     groups |= {n: [random_mag(n, seed=seed) for seed in range(1000, 1100)] for n in (12, 20, 30)}
     print(f"{'':<9}{'graphs':>7}{'with a distribution':>21}{'largest set':>13}{'mean, ms':>10}{'slowest':>9}")
     for n, graphs in groups.items():
-        verdicts = (timed(classify, graph, time_limit=SECONDS)[0] for graph in graphs)
-        runs = [(v.category, *timed(v.obstruction)) for v in verdicts if v is not None and v.category is not Category.I]
+        verdicts = (attempt(classify, graph, time_limit=SECONDS)[0] for graph in graphs)
+        runs = [
+            (v.category, *attempt(v.obstruction)) for v in verdicts if v is not None and v.category is not Category.I
+        ]
         for category in Category.II, Category.III:
             if chosen := [(why, 1000 * seconds) for its, why, seconds in runs if its is category]:
                 found, times = zip(*chosen, strict=True)

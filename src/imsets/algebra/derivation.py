@@ -122,6 +122,12 @@ class Proof:
 
     def derivation(self, conclusion: CI) -> Derivation:
         """Return the steps that lead to a statement that has been derived, checked."""
+        derivation = self.unchecked(conclusion)
+        derivation.verify()
+        return derivation
+
+    def unchecked(self, conclusion: CI) -> Derivation:
+        """Return those steps, for a larger certificate that is checked as a whole."""
         needed = {_unordered(*conclusion.to_bits(self.ground))}
         for key, (_, _, used) in reversed(self.reasons.items()):
             if key in needed:
@@ -136,6 +142,4 @@ class Proof:
         ]
         if steps:
             steps[-1] = attrs.evolve(steps[-1], statement=conclusion)
-        derivation = Derivation(self.premises, conclusion, tuple(steps))
-        derivation.verify()
-        return derivation
+        return Derivation(self.premises, conclusion, tuple(steps))

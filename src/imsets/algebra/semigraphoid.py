@@ -10,7 +10,7 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-from imsets.algebra.derivation import Derivation, Proof
+from imsets.algebra.derivation import Derivation, Proof, Rule
 from imsets.algebra.labels import Ground
 from imsets.algebra.statement import CI, as_statement, as_statements
 from imsets.bits import models
@@ -67,10 +67,19 @@ def derive(premises: Iterable[CI], conclusion: CI, *, time_limit: float | None =
     4. a ⊥ b | c   weak union of 3
     """
     with Deadline(time_limit):
-        return _derive(as_statements(premises), as_statement(conclusion))
+        proof = _search(as_statements(premises), as_statement(conclusion))
+        return None if proof is None else proof.derivation(conclusion)
 
 
-def _derive(premises: tuple[CI, ...], conclusion: CI) -> Derivation | None:
+def lemma(premises: Iterable[CI], conclusion: CI) -> Derivation | None:
+    """Return a derivation that lists only the premises that it uses, for a certificate that is checked as a whole."""
+    if (proof := _search(tuple(premises), conclusion)) is None:
+        return None
+    steps = proof.unchecked(conclusion).steps
+    return Derivation(tuple(step.statement for step in steps if step.rule is Rule.PREMISE), conclusion, steps)
+
+
+def _search(premises: tuple[CI, ...], conclusion: CI) -> Proof | None:
     ground = Ground({vertex for statement in (*premises, conclusion) for vertex in statement.vertices})
     proof, goal, known = Proof(ground, premises), conclusion.to_bits(ground), [t.to_bits(ground) for t in premises]
     # Vertices that always occur together act as one, so search among the blocks.
@@ -91,7 +100,7 @@ def _derive(premises: tuple[CI, ...], conclusion: CI) -> Derivation | None:
         return wanted in proof
 
     if from_one_premise(goal):
-        return proof.derivation(conclusion)
+        return proof
     sources, goals = [link for triple in known for link in links(triple)], links(goal)
     search = _retraced if _FEW_VERTICES < len(blocks) <= MAX_CONE_VERTICES else derivations
     try:
@@ -118,7 +127,7 @@ def _derive(premises: tuple[CI, ...], conclusion: CI) -> Derivation | None:
         for b in (block for block in blocks if block & right):
             columns = proof.contract(a, columns, b, given | rows)[1]
         rows = proof.contract(right, rows, a, given)[1]
-    return proof.derivation(conclusion)
+    return proof
 
 
 class _Journal(list[int]):

@@ -17,10 +17,10 @@ def tidy(a: int, b: int, c: int) -> Triple:
     return (a, a, c) if a & b == a else (a, b, c)
 
 
-def entropies(basic: Triple) -> dict[int, int]:
+def entropies(basic: Triple, sign: int = 1) -> dict[int, int]:
     """Return the coefficient of each H(S), but for H(∅)."""
     a, b, c = basic
-    form = {a | c: 1, c: -1} if a == b else {a | c: 1, b | c: 1, a | b | c: -1, c: -1}
+    form = {a | c: sign, c: -sign} if a == b else {a | c: sign, b | c: sign, a | b | c: -sign, c: -sign}
     form.pop(0, None)
     return form
 

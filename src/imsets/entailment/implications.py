@@ -4,10 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
-import attrs
-
-from imsets.algebra.derivation import Rule
-from imsets.algebra.semigraphoid import derive
+from imsets.algebra.semigraphoid import lemma
 from imsets.algebra.statement import CI, Term, sum_of
 from imsets.bits.models import Triple, chain, triple_of
 from imsets.cone.certificates import Implication, Represents
@@ -35,10 +32,9 @@ def by_imsets(premises: Sequence[CI], conclusion: CI) -> Implication | None:
 def by_semigraphoid(premises: Sequence[CI], conclusion: CI) -> Implication | None:
     """Return the identity that a semi-graphoid derivation amounts to. It needs no search in the cone."""
     with suppress(LimitError):
-        if derivation := derive(premises, conclusion):
-            used = tuple(step.statement for step in derivation if step.rule is Rule.PREMISE)
-            imset = sum_of(Term(1, premise) for premise in used) + 0 * conclusion.imset()
-            return _trimmed(Implication(used, as_identity(attrs.evolve(derivation, premises=used), imset)))
+        if derivation := lemma(premises, conclusion):
+            imset = sum_of(Term(1, premise) for premise in derivation.premises) + 0 * conclusion.imset()
+            return _trimmed(Implication(derivation.premises, as_identity(derivation, imset)))
     return None
 
 

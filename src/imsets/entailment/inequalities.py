@@ -8,11 +8,11 @@ from math import ceil, gcd, lcm
 import attrs
 
 from imsets.algebra.codes import LinearCode
-from imsets.algebra.derivation import Derivation, Rule
+from imsets.algebra.derivation import Derivation
 from imsets.algebra.labels import Ground, quote, spell
 from imsets.algebra.logarithms import sign_of
 from imsets.algebra.relations import Information, Relation, entropy_form, exact_value, information_of, parse_conditions
-from imsets.algebra.semigraphoid import derive
+from imsets.algebra.semigraphoid import lemma
 from imsets.algebra.statement import CI
 from imsets.bits.models import Triple, imset_of
 from imsets.bits.sets import atoms, image
@@ -196,9 +196,9 @@ class _Question:
         vanishing = (CI(t.parts[0], t.parts[1], t.given) for expansion in expansions for t in expansion.vanishing)
         for statement in dict.fromkeys(vanishing):
             if statement not in self.asked.independences:
-                lemma = derive(self.asked.independences, statement)
-                assert lemma
-                yield attrs.evolve(lemma, premises=[step.statement for step in lemma if step.rule is Rule.PREMISE])
+                derivation = lemma(self.asked.independences, statement)
+                assert derivation
+                yield derivation
 
     def _polymatroid(self, h: Vector, target: Vector) -> Polymatroid:
         """If a bit counts for 0 in h, it is only a direction. Follow it from a point that meets the conditions."""

@@ -55,7 +55,7 @@ def _find_spaces(forms: Any, sets: Any, parents: Any, bases: Any, sizes: Any, ch
 
 @_inner
 def _hadamard(values: Any, spare: Any, k: int) -> None:
-    """Each pass combines neighbours, and rotates the lowest bit to the top. Every pass then runs in vector registers."""
+    """Each pass combines neighbours, and rotates the lowest bit to the top. That suits vector registers."""
     half = 1 << k - 1
     source, target = values, spare
     for _ in range(k):

@@ -31,6 +31,7 @@ _MOST_COLUMNS = 4000
 _CONDITION_COST = 8
 """Beside 1 for a basic information, so that a proof leans on the conditions no more than it must."""
 _FEW_ATOMS = 5
+_CROWDED = 400
 
 
 class Proof(NamedTuple):
@@ -115,20 +116,24 @@ class Shannon:
         return mask_of(v for v, total in sums if total)
 
     def _choices(self, target: Vector) -> Iterator[list[Triple]]:
+        """Yield sets of basic informations, each likely to hold the terms of some kind of proof."""
+        conditions = [*map(self._on_closed, self.conditions)]
         own = {self.closed(0), *target} - {BIT}
-        mentioned = own.union(*map(self._on_closed, self.conditions)) - {BIT}
-        if len(mentioned) > _MOST_SETS:
+        if len(mentioned := own.union(*conditions) - {BIT}) > _MOST_SETS:
             return
-        yield (plain := self._inside(mentioned))
+        plain = self._inside(mentioned)
+        is_crowded = len(plain) > _CROWDED  # so some sets will have cancelled
+        if not is_crowded:
+            yield plain
         for family in own, mentioned, {1 << v for v in range(self.n)}:
             if len(blocks := atoms(family, reduce(or_, family, 0))) <= _FEW_ATOMS:
                 yield self._inside({self.closed(image(blocks, some)) for some in range(1 << len(blocks))})
-        yield list(_by_chain_rule(mentioned, self.n))
-        conditions = [*map(self._on_closed, self.conditions)]
+        if not is_crowded:
+            yield list(_by_chain_rule(mentioned, self.n))
         signed = [*target.items(), (0, -1), *((mask, -value) for form in conditions for mask, value in form.items())]
-        plus, minus = ({mask for mask, value in signed if mask != BIT and sign * value > 0} for sign in (1, -1))
-        likely = _by_signs(plus, minus)
+        likely = _by_signs(*({mask for mask, value in signed if mask != BIT and sign * value > 0} for sign in (1, -1)))
         yield from ([*{*plain, *likely[:most]}] for most in (150, 600, 2400))
+        yield list(_by_chain_rule(mentioned, self.n))
         mentioned |= {self.closed(mask) for triple in self.independences for mask in entropies(triple)}
         for _ in range(3):
             if len(mentioned := mentioned | self._corners(mentioned)) > min(_MOST_SETS, 2**self.n // 2):
@@ -172,7 +177,7 @@ class Shannon:
 
     def _solve(self, target: Vector, columns: list[Column], hopeful: bool) -> Proof | Vector:
         """If `hopeful`, look for a short proof, and spend nothing on the reason why there is none."""
-        forms = [{mask: sign * value for mask, value in entropies(basic).items()} for basic, sign in columns]
+        forms = [entropies(basic, sign) for basic, sign in columns]
         vectors, goal = [*map(self._on_closed, (*forms, *self.conditions)), {BIT: 1}], self._on_closed(target)
         places = list({frozenset(vectors[j].items()): j for j in reversed(range(len(vectors))) if vectors[j]}.values())
         places.reverse()
