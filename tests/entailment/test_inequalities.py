@@ -39,10 +39,15 @@ INGLETON = "I(c;d) <= I(a;b) + I(c;d|a) + I(c;d|b)"
         ("H(a) <= 2.5", "H(a,b) <= 5; H(b|a) >= 2", False),
         ("H(a) <= H(b)", "1 <= H(b) <= 2; H(a) <= 1", True),
         ("H(a) <= 7", "", False),
+        ("I(a;b) / 2 <= 3", "H(c) = 0", False),
+        (f"{10**21 + 1} I(a;b|c) <= {10**21} H(a)", "", False),
+        (f"{'9' * 300} I(a;b|c) <= H(a) / {'7' * 300}", "", False),
+        (f"{' + '.join(f'H({v})' for v in range(70))} <= H({','.join(map(str, range(70)))})", "", False),
         ("1 <= 0", "", False),
         ("0 <= 1", "", True),
         ("H(a) >= 1", "H(a) = 1/2", None),
         (INGLETON, "", False),
+        (f"{INGLETON} + 0.0314159265 H(a)", "", False),
         (ZHANG_YEUNG, "", None),
         (ZHANG_YEUNG.replace("a", "a,e").replace("c", "c,f,g"), "", None),
         (f"{ZHANG_YEUNG} + 100000", "", None),
@@ -132,7 +137,7 @@ def test_bad_input(relation, conditions, words):
 
 def test_a_large_program_is_refused(monkeypatch):
     monkeypatch.setattr("imsets.entailment.violations.briefly", lambda *_: iter(()))
-    with pytest.raises(LimitError, match="14 vertices"):
+    with pytest.raises(LimitError, match="12 vertices"):
         prove(ZHANG_YEUNG + "".join(f" + H(x{i})" for i in range(20)))
 
 

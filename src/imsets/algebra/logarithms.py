@@ -1,6 +1,7 @@
 """Sums of rational multiples of logarithms, which is what entropies are when the probabilities are fractions."""
 
 import math
+import sys
 from collections.abc import Mapping
 from decimal import Context
 from fractions import Fraction
@@ -13,8 +14,9 @@ Logarithms = Mapping[int, Fraction]
 
 
 def in_bits(total: Logarithms) -> float:
-    """Return the nearest that floating point comes, with logarithms to the base 2."""
-    return math.fsum(coefficient * math.log2(base) for base, coefficient in total.items())
+    """Return the sum as a float, with logarithms to the base 2."""
+    value = sum(coefficient * Fraction(math.log2(base)) for base, coefficient in total.items())
+    return float(value) if abs(value) < sys.float_info.max else math.inf if value > 0 else -math.inf
 
 
 def sign_of(total: Logarithms) -> int:

@@ -6,8 +6,9 @@ a⊥b|C and a⊥c|bC give a⊥c|C and a⊥b|cC, which is a contraction followed 
 
 import math
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, reduce
 from itertools import count
+from operator import or_
 from typing import Any
 
 from imsets.algebra.derivation import Derivation, Proof, Rule
@@ -30,6 +31,18 @@ def is_weaker(wanted: Triple, known: Triple) -> bool:
     (left, right, given), (a, b, c) = wanted, known
     inside = not (left & ~a or right & ~b) or not (left & ~b or right & ~a)
     return inside and not c & ~given and not given & ~(a | b | c)
+
+
+def relevant(premises: Iterable[Triple], conclusion: Triple) -> int:
+    """Return the vertices that matter. One that is in no condition, and not in the conclusion, can be left out.
+
+    The premises then give their margins by decomposition, and a distribution can keep that vertex constant.
+    """
+    kept, before, triples = -1, 0, list(premises)
+    while kept != before:
+        triples = [(a, b, c) for a, b, c in triples if a & kept and b & kept]
+        kept, before = reduce(or_, (c for _, _, c in triples), sum(conclusion)), kept
+    return kept
 
 
 def semigraphoid_closure(statements: Iterable[CI], *, time_limit: float | None = None) -> frozenset[CI]:
@@ -83,9 +96,9 @@ def _search(premises: tuple[CI, ...], conclusion: CI) -> Proof | None:
     ground = Ground({vertex for statement in (*premises, conclusion) for vertex in statement.vertices})
     proof, goal, known = Proof(ground, premises), conclusion.to_bits(ground), [t.to_bits(ground) for t in premises]
     # Vertices that always occur together act as one, so search among the blocks.
-    blocks = atoms((side for triple in (*known, goal) for side in triple), (1 << len(ground)) - 1)
+    blocks = atoms((side for triple in (*known, goal) for side in triple), relevant(known, goal))
     place = {v: 1 << position for position, block in enumerate(blocks) for v in members(block)}
-    merged = [place[v] for v in range(len(ground))]
+    merged = [place.get(v, 0) for v in range(len(ground))]
 
     def links(triple: Triple) -> list[Elementary]:
         return list(models.chain(*(image(merged, side) for side in triple)))

@@ -1,13 +1,14 @@
 """Distributions of variables with finitely many values. A variable that one does not list is constant."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Context
 from fractions import Fraction
-from math import isqrt, lcm, prod
+from math import gcd, isqrt
 
 from .algebra import Statement
-from .basics import Malformed, Set, TooLarge, Vertex, require, tick
+from .basics import Malformed, Set, Vertex, require, tick
 
 
 @dataclass(frozen=True)
@@ -89,15 +90,32 @@ def satisfies(p: Distribution, statement: Statement) -> bool:
 def entropy_sign(p: Distribution, terms: Iterable[tuple[Set, Fraction | int]], bits: Fraction | int = 0) -> int:
     """Return the sign of `bits` + Σ c·H(S) over the terms (S, c), where H(S) = −Σ_x p(x) log p(x_S).
 
-    That sum is the logarithm of a product of powers. Some power of the product is a fraction, to compare with 1.
+    That is a sum of multiples of logarithms of coprime integers, so by unique factorisation it is 0 only if it has no
+    term. Otherwise enough digits show its sign. The `decimal` module rounds a logarithm correctly.
     """
-    exponents: dict[Fraction, Fraction] = defaultdict(Fraction, {Fraction(2): Fraction(bits)})
-    for subset, coefficient in terms:
-        for (weight, chance), times in Counter(zip(p.weights(), p.margin(subset), strict=True)).items():
-            exponents[chance] -= coefficient * weight * times
-    scale = lcm(*(exponent.denominator for exponent in exponents.values()))
-    powers = [(base, int(scale * exponent)) for base, exponent in exponents.items()]
-    digits = sum(abs(exponent) * (base.denominator.bit_length() + 1) for base, exponent in powers)
-    require(digits <= 2**20, "the check would need a number of over 2^20 binary digits", TooLarge)
-    product = prod(base**exponent for base, exponent in powers)
-    return (product > 1) - (product < 1)
+    logarithms = [(2, Fraction(bits))]
+    for subset, c in terms:
+        for weight, chance in zip(p.weights(), p.margin(subset), strict=True):
+            logarithms += [(chance.numerator, -c * weight), (chance.denominator, c * weight)]
+    total, digits = on_coprime_bases(logarithms), 20
+    while total:
+        tick()
+        values = [c * Fraction(Context(prec=digits).ln(base)) for base, c in total.items()]
+        if abs(sum(values)) * 10 ** (digits - 2) > sum(map(abs, values)):
+            return 1 if sum(values) > 0 else -1
+        digits *= 2
+    return 0
+
+
+def on_coprime_bases(terms: list[tuple[int, Fraction]]) -> dict[int, Fraction]:
+    """Rewrite Σ c·log b, over the terms (b, c), by log ab = log a + log b until no two bases have a common factor."""
+    total: dict[int, Fraction] = {}
+    while terms:
+        tick()
+        b, c = terms.pop()
+        if a := next((a for a in total if gcd(a, b) > 1), None):
+            common, d = gcd(a, b), total.pop(a)
+            terms += [(a // common, d), (b // common, c), (common, c + d)]
+        elif b > 1 and c:
+            total[b] = c
+    return total

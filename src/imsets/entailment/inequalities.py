@@ -15,7 +15,7 @@ from imsets.algebra.relations import Information, Relation, entropy_form, exact_
 from imsets.algebra.semigraphoid import lemma
 from imsets.algebra.statement import CI
 from imsets.bits.models import Triple, imset_of
-from imsets.bits.sets import atoms, image
+from imsets.bits.sets import atoms, image, members
 from imsets.cone.linear import dot
 from imsets.cone.solver import Vector
 from imsets.cone.witnesses import Witness
@@ -28,6 +28,7 @@ from imsets.runtime.limits import Deadline
 
 Condition = CI | Relation | str
 
+_MOST_COPIES = 64
 _SLOW_PROGRAM = 8
 """From so many variables on, a short search for a code is quicker than the whole linear program."""
 
@@ -155,20 +156,31 @@ class _Question:
 
     def _candidates(self, search: violations.Search, target: Vector) -> Iterator[Example]:
         """Where the forms have constants, a code may serve only when several independent copies of it are taken."""
-        vectors = [target, *(vector for _, _, vector in self.conditions)]
-        sizes = {ceil(abs(bits)) + more for _, bits in self.forms if bits and abs(bits) < 64 for more in (0, 1)}
+        n, vectors = len(self.blocks), [vector for _, _, vector in self.conditions]
+        sizes = {
+            ceil(abs(bits)) + more for _, bits in self.forms if bits and abs(bits) < _MOST_COPIES for more in (0, 1)
+        }
         for copies in sorted({1, *sizes} if search is violations.simplest else {1}):
-            forms = [{mask: copies * value for mask, value in vector.items() if mask != BIT} for vector in vectors]
-            requirements = [
-                Requirement({mask: -value for mask, value in forms[0].items()}, target.get(BIT, 0) + 1),
-                *(Requirement(imset_of([(1, triple)]), 0, one_sided=True) for triple in self.independences),
-                *(
-                    Requirement.of(form, -vector.get(BIT, 0))
-                    for form, vector in zip(forms[1:], vectors[1:], strict=True)
-                ),
-            ]
-            for found in search(len(self.blocks), requirements):
+            for found in search(n, self._requirements(target, vectors, copies)):
                 yield named(_copies(found, copies) if isinstance(found, LinearCode) else found, self.names)
+        if (bits := target.get(BIT, 0)) > 0:  # outgrow the relation's own constant
+            for found in search(n, self._requirements(target | {BIT: 0}, vectors, 1)):
+                if isinstance(found, LinearCode):
+                    excess = -sum(value * found.rank(members(mask)) for mask, value in target.items() if mask != BIT)
+                    if 0 < excess > bits // _MOST_COPIES:
+                        yield named(_copies(found, bits // excess + 1), self.names)
+
+    def _requirements(self, target: Vector, conditions: Iterable[Vector], copies: int) -> list[Requirement]:
+        """Ask that so many copies of a distribution are negative on the target, and meet all that is given."""
+
+        def form(vector: Vector, factor: int) -> Vector:
+            return {mask: factor * value for mask, value in vector.items() if mask != BIT}
+
+        return [
+            Requirement(form(target, -copies), target.get(BIT, 0) + 1),
+            *(Requirement(imset_of([(1, triple)]), 0, one_sided=True) for triple in self.independences),
+            *(Requirement.of(form(vector, copies), -vector.get(BIT, 0)) for vector in conditions),
+        ]
 
     def _is_counterexample(self, example: Example) -> bool:
         """Confirm a proposal exactly."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from operator import and_, or_
+from operator import and_
 from typing import NamedTuple
 
 from imsets.algebra.codes import LinearCode
 from imsets.algebra.labels import Ground, Vertex
+from imsets.algebra.semigraphoid import relevant
 from imsets.algebra.statement import CI
 from imsets.algebra.vectors import independent
 from imsets.bits.models import Triple, imset_of
@@ -38,18 +39,16 @@ class Problem(NamedTuple):
     def of(cls, premises: Iterable[CI], conclusion: CI) -> "Problem":
         """Leave out the vertices that can as well be constant. If there is a counterexample, there is one without them.
 
-        - One that is in no condition, and not in the conclusion, only makes the premises harder to obey.
+        - One that is not `relevant` only makes the premises harder to obey.
         - One that is in every condition can be fixed at a value at which the conclusion fails.
         - Of vertices that always occur together, the first can show the values of all.
         """
         statements = [conclusion, *premises]
         ground = Ground({vertex for statement in statements for vertex in statement.vertices})
         goal, *triples = (statement.to_bits(ground) for statement in statements)
-        kept, before = (1 << len(ground)) - 1, None
-        while kept != before:
-            triples = [(a, b, c) for a, b, c in triples if a & kept and b & kept]
-            conditions, before = [c for _, _, c in (goal, *triples)], kept
-            kept &= reduce(or_, conditions, goal[0] | goal[1]) & ~reduce(and_, conditions)
+        kept = relevant(triples, goal)
+        triples = [(a, b, c) for a, b, c in triples if a & kept and b & kept]
+        kept &= ~reduce(and_, (c for _, _, c in triples), goal[2])
         firsts = [members(block)[0] for block in atoms((side for t in (goal, *triples) for side in t), kept)]
         moved = [0] * len(ground)
         for place, v in enumerate(firsts):

@@ -17,14 +17,21 @@ from imsets.entailment.problem import Requirement
 from imsets.runtime.limits import check_time
 
 _MOST_FOR_ALL_CODES = 7
+_MOST_FOR_ALL_SETS = 18
 _MOST_CELLS = 2**27
 _AT_ONCE = 2**21
 _STARTS, _SWEEPS = 100, 3
 _TOLERANCE = 1e-9
 
 
+def _is_huge(requirement: Requirement) -> bool:
+    return max(map(abs, (requirement.least, *requirement.form.values()))) > 2**40
+
+
 def _arrays(requirement: Requirement) -> tuple[Any, Any]:
-    return np.array([*requirement.form], np.int64), np.array([*requirement.form.values()], np.float64)
+    """Return the sets and their coefficients, which stay Python's integers where floating point would round them."""
+    kind = object if _is_huge(requirement) else np.float64
+    return np.array([*requirement.form], np.int64), np.array([*requirement.form.values()], kind)
 
 
 def _modulus(k: int, size: int) -> int:
@@ -50,20 +57,34 @@ def maximum_distance(n: int, requirements: Sequence[Requirement], binary: bool) 
 
     The `binary` ones are a bit that S shares, and a parity check on S. The others are Reed–Solomon codes.
     """
-    if len(requirements[0].form) + 1 << n > _MOST_CELLS >> (0 if binary else 2) or n > 18:
-        return None
+    if len(requirements[0].form) + 1 << n > _MOST_CELLS >> (0 if binary else 2) or n > _MOST_FOR_ALL_SETS:
+        return _on_mentioned_sets(n, requirements) if binary else None
     sets, dimensions = _sets_and_dimensions(n, binary)
     for requirement in requirements:
         if not len(sets):
             break
         masks, coefficients = _arrays(requirement)
-        total, step = np.zeros(len(sets)), _AT_ONCE // len(sets) + 1
+        total, step = np.zeros(len(sets), coefficients.dtype), _AT_ONCE // len(sets) + 1
         for start in range(0, len(masks), step):
             check_time()
             counts = np.bitwise_count(masks[start : start + step, None].astype(np.uint32) & sets)
             total += coefficients[start : start + step] @ np.minimum(counts, dimensions)
         sets, dimensions = sets[total >= requirement.least], dimensions[total >= requirement.least]
     return _reed_solomon(int(dimensions[0]), members(int(sets[0]))).margin(range(n)) if len(sets) else None
+
+
+def _on_mentioned_sets(n: int, requirements: Sequence[Requirement]) -> LinearCode | None:
+    """Where there are too many sets S, try only a few: those of the first requirement, and their complements."""
+    everything, mentioned = (1 << n) - 1, [0, *requirements[0].form][:_STARTS]
+    for chosen in sorted({*mentioned, *(everything ^ mask for mask in mentioned)} - {0}, key=int.bit_count):
+        for k in {1, max(chosen.bit_count() - 1, 1)}:
+            check_time()
+            if all(
+                sum(c * min((s & chosen).bit_count(), k) for s, c in each.form.items()) >= each.least
+                for each in requirements
+            ):
+                return _reed_solomon(k, members(chosen)).margin(range(n))
+    return None
 
 
 def _reed_solomon(k: int, vertices: list[int]) -> LinearCode:
@@ -88,7 +109,7 @@ def _one_bit_codes(n: int, k: int) -> tuple[Any, Any]:
     words, sets = np.zeros((len(forms), 1 << n), np.float32), np.arange(1 << n)
     words[np.arange(len(forms))[:, None], showing] = 1
     # The rank of S is k less the dimension of the words that are 0 on S.
-    return forms, k - np.log2((sets[:, None] & sets == 0).astype(np.float32) @ words.T).round()
+    return forms, (k - np.log2((sets[:, None] & sets == 0).astype(np.float32) @ words.T).round()).astype(np.int8)
 
 
 def one_bit_each(n: int, requirements: Sequence[Requirement]) -> LinearCode | None:
@@ -99,7 +120,7 @@ def one_bit_each(n: int, requirements: Sequence[Requirement]) -> LinearCode | No
         for requirement in requirements:
             masks, coefficients = _arrays(requirement)
             rows = ranks[masks] if isinstance(kept, slice) else ranks[masks[:, None], kept]
-            kept = np.arange(len(forms))[kept][coefficients.astype(np.float32) @ rows >= requirement.least]
+            kept = np.arange(len(forms))[kept][coefficients @ rows >= requirement.least]
         if len(kept):
             return LinearCode(range(n), ([[x >> i & 1 for i in range(k)]] for x in forms[kept[0]].tolist()))
     return None
@@ -110,7 +131,7 @@ def lifted(n: int, requirements: Sequence[Requirement], template: Example) -> It
     options = np.arange(1 << len(template.vertices), dtype=np.uint8)
     entropy = np.array([template.entropy(members(option)) for option in options.tolist()])
     sets = sorted({mask for requirement in requirements for mask in requirement.form})
-    if len(sets) * len(options) * _STARTS > _AT_ONCE * 4:
+    if len(sets) * len(options) * _STARTS > _AT_ONCE * 4 or any(map(_is_huge, requirements)):
         return
     holds = np.array([[mask >> v & 1 for mask in sets] for v in range(n)], np.uint8)
     forms = np.array([[requirement.form.get(mask, 0) for requirement in requirements] for mask in sets], np.float64)

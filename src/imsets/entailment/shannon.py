@@ -25,7 +25,7 @@ from imsets.runtime.limits import MAX_CONE_VERTICES, check_time, require_vertice
 BIT = -2
 """The coordinate of a form that holds its constant. The others are sets."""
 
-MAX_WHOLE_VERTICES = 14
+MAX_WHOLE_VERTICES = 12
 _MOST_SETS = 400
 _MOST_COLUMNS = 4000
 _CONDITION_COST = 8

@@ -46,7 +46,9 @@ def described(example: Example, about: Iterable[Vertex]) -> Iterator[str]:
 
 def _bits(value: float) -> str:
     """Write what follows the name of a quantity, as in = 1 or ≈ 0.12."""
-    if value == round(value):
+    if abs(value) == float("inf"):
+        return "> 10^{308}" if value > 0 else "< -10^{308}"
+    if value.is_integer() and abs(value) < 2**50:
         return f"= {round(value)}"
     digits, _, power = f"{value:.4g}".partition("e")
     return rf"\approx {digits}" + rf" \cdot 10^{{{int(power or 0)}}}" * bool(power)
