@@ -15,7 +15,7 @@ Logarithms = Mapping[int, Fraction]
 
 def in_bits(total: Logarithms) -> float:
     """Return the sum as a float, with logarithms to the base 2."""
-    value = sum(coefficient * Fraction(math.log2(base)) for base, coefficient in total.items())
+    value = sum((coefficient * Fraction(math.log2(base)) for base, coefficient in total.items()), Fraction())
     return float(value) if abs(value) < sys.float_info.max else math.inf if value > 0 else -math.inf
 
 
