@@ -11,7 +11,15 @@ from imsets.algebra.codes import LinearCode
 from imsets.algebra.derivation import Derivation
 from imsets.algebra.labels import Ground, quote, spell
 from imsets.algebra.logarithms import sign_of
-from imsets.algebra.relations import Information, Relation, entropy_form, exact_value, information_of, parse_conditions
+from imsets.algebra.relations import (
+    Information,
+    Relation,
+    Set,
+    entropy_form,
+    exact_value,
+    information_of,
+    parse_conditions,
+)
 from imsets.algebra.semigraphoid import lemma
 from imsets.algebra.statement import CI
 from imsets.bits.models import Triple, imset_of
@@ -103,17 +111,19 @@ class _Question:
             for t in asked.independences
             if t.left and t.right
         ]
-        self.targets, *others = (
-            [(sign * scale, self._vector(form, bits_, sign * scale)) for sign in (1, -1)[: 1 + (relation.sign == "=")]]
-            for relation, (form, bits_) in zip(relations, self.forms, strict=True)
-            for scale in [lcm(bits_.denominator, *(value.denominator for value in form.values()))]
-        )
+        self.targets, *others = map(self._vectors, relations, self.forms)
         self.conditions = [(place, scale, vector) for place, each in enumerate(others) for scale, vector in each]
         self.shannon = Shannon(len(self.blocks), self.independences, [vector for _, _, vector in self.conditions])
 
-    def _vector(self, form: dict[frozenset[int | str], Fraction], bits: Fraction, scale: int) -> Vector:
+    def _vectors(self, relation: Relation, gap: tuple[dict[Set, Fraction], Fraction]) -> list[tuple[int, Vector]]:
+        """Return whole multiples of the gap that are said to be 0 or more, with their factors. An identity has two."""
+        form, bits = gap
         entries = [*((self.mask[subset], value) for subset, value in form.items()), (BIT, bits)]
-        return {key: value.numerator * (scale // value.denominator) for key, value in entries if value}
+        scale = lcm(*(value.denominator for _, value in entries))
+        return [
+            (factor, {key: value.numerator * (factor // value.denominator) for key, value in entries if value})
+            for factor in ((scale, -scale) if relation.sign == "=" else (scale,))
+        ]
 
     def answer(self) -> Inequality:
         """Try the cheap ways to either answer first. An identity is two inequalities."""
@@ -142,9 +152,8 @@ class _Question:
         if polymatroid is None:
             done = [expansion for expansion in expansions if expansion]
             return attrs.evolve(self.asked, expansions=done, lemmas=self._lemmas(done))
-        unproved_answer = attrs.evolve(self.asked, polymatroid=polymatroid)
         no = refuted(violations.thoroughly)
-        return unproved_answer if no is None else no
+        return attrs.evolve(self.asked, polymatroid=polymatroid) if no is None else no
 
     def _as_stated(self, direction: int) -> Expansion | None:
         """The gap may be a sum of basic terms as it stands, or be 0."""
@@ -214,13 +223,14 @@ class _Question:
 
     def _polymatroid(self, h: Vector, target: Vector) -> Polymatroid:
         """If a bit counts for 0 in h, it is only a direction. Follow it from a point that meets the conditions."""
-        if not h[BIT] and any(bits for _, bits in self.forms):
+        has_constants = any(bits for _, bits in self.forms)
+        if has_constants and not h[BIT]:
             if isinstance(start := self.shannon.completely({BIT: -1}), Proof):
                 raise InputError("the conditions contradict each other: no distribution meets them all")
             far = max(dot(start, target), 0) // -dot(h, target) + 1
             h = {mask: start[mask] + far * value for mask, value in h.items()}
-        unit = h[BIT] if any(bits for _, bits in self.forms) else 0
-        common = gcd(unit, *(values := [h[mask] for mask in range(1 << len(self.names))]))
+        unit, values = h[BIT] if has_constants else 0, [h[mask] for mask in range(1 << len(self.names))]
+        common = gcd(unit, *values)
         return Polymatroid(Witness(self.names, [value // common for value in values]), unit // common or 1)
 
 
