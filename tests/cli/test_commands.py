@@ -218,7 +218,11 @@ import sys, imsets.cli
 from imsets.cone import search, solver
 search.Search.solvers = lambda *_: ()
 call = solver.call_apart
-solver.call_apart = lambda *arguments, **options: print("solving", flush=True) or call(*arguments, **options)
+def first_call(*arguments, **options):
+    solver.call_apart = call
+    print("solving", flush=True)
+    return call(*arguments, **options)
+solver.call_apart = first_call
 sys.argv[1:] = ["analyze", {str(random_mag(12, seed=24))!r}, "--json"]
 imsets.cli.main()
 """

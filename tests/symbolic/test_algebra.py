@@ -156,6 +156,7 @@ assert all(after[key] is value for key, value in before.items()) and converters 
 
 @pytest.mark.parametrize("label", ["E", "S", "1", "1-2", "a b", "lambda", "1/0", "print('run')", "", "é\n"])
 def test_a_label_is_never_parsed(label, monkeypatch):
+    sympy.simplify(x * u(A, B))  # its first call loads SymPy's units, which parse their own names
     monkeypatch.setattr("sympy.parsing.sympy_parser.parse_expr", lambda *_, **__: pytest.fail("a label was parsed"))
     expected = imsets.semi_elementary({label}, {1})
     assert to_imset(substitute(u(A, B), {A: {label}, B: {1}})) == expected

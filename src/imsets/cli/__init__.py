@@ -1,6 +1,5 @@
 """The `imsets` command: arguments in, reports out."""
 
-import io
 import os
 import pkgutil
 import sys
@@ -15,6 +14,7 @@ import click
 from imsets.cli import commands
 from imsets.cli.common import Status
 from imsets.errors import CertificateError, ImsetsError, UndecidedError
+from imsets.runtime.files import print_in_utf8
 
 COMMANDS = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 INTERNAL_ERROR = 70  # EX_SOFTWARE
@@ -83,9 +83,7 @@ def command() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_in_utf8()
     try:
         command(prog_name="imsets")
     except SystemExit as stop:
