@@ -43,6 +43,8 @@ nav:
       - certificates.md
       - markov.md
       - implication.md
+      - inequalities.md
+      - distributions.md
       - classes.md
       - lean.md
       - theorems.md
