@@ -203,8 +203,11 @@ def simplex(columns: Sequence[Vector], target: Vector) -> Combination | Separato
             return Separator({key: -shortfall.get(count + i, 0) for i, key in enumerate(keys)})
         # The steepest column is quick, and Bland's rule can't cycle.
         j = min(useful) if stalled > 2 * len(rows) else max(useful, key=shortfall.__getitem__)
-        ratios = ((Fraction(row.get(_RHS, 0), row[j]), basis[i], i) for i, row in enumerate(rows) if row.get(j, 0) > 0)
-        step, _, leaving = min(ratios)
+        step, _, leaving = min(
+            (Fraction(row[_RHS], row[j]) if _RHS in row else 0, basis[i], i)
+            for i, row in enumerate(rows)
+            if row.get(j, 0) > 0
+        )
         stalled = 0 if step else stalled + 1
         basis[leaving] = j
         for row in (*rows, shortfall):
@@ -215,9 +218,9 @@ def simplex(columns: Sequence[Vector], target: Vector) -> Combination | Separato
 
 def eliminate(row: Vector, pivot: Vector, key: int) -> None:
     """Clear one entry of a row with a pivot row that is positive there, scaling the row only by a positive factor."""
-    factor = row[key]
-    if pivot[key] != 1:
-        row.update({j: value * pivot[key] for j, value in row.items()})
+    factor, scale = row[key], pivot[key]
+    if scale != 1:
+        row.update({j: value * scale for j, value in row.items()})
     add_multiple(row, -factor, pivot)
-    if (common := gcd(*row.values())) > 1:
+    if scale != 1 and (common := gcd(*row.values())) > 1:
         row.update({j: value // common for j, value in row.items()})
