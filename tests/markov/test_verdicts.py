@@ -91,7 +91,7 @@ def test_proposition_4_a_structural_standard_imset_represents_only_separations(g
 @given(strategies.simple_mags(max_vertices=12))
 def test_proposition_5_simple_mags_are_perfect_and_sparse(g):
     assert classify(g).category is Category.I
-    assert len(standard_imset(g)) <= 2 * (len(g.vertices) + len(g.directed) + len(g.bidirected))
+    assert len(standard_imset(g)) <= 2 * len(g.vertices) + 4 * len(g.bidirected)
 
 
 @given(graphs, st.data())

@@ -74,12 +74,15 @@ def nothing_more(graph: ADMG) -> None:
 
 
 def simple_mags(graph: ADMG) -> None:
-    """Proposition 5: a simple MAG is in category (i), and its u_G has at most 2(|V| + |E|) terms."""
+    """Proposition 5: a simple MAG is in category (i), and its u_G has at most 2|V| + 4b terms.
+
+    Here b is the number of bidirected edges.
+    """
     assume(graph.is_mag() and graph.is_simple())
     u = standard_imset(graph)
     assert is_structural(u)
     assert independence_model(u) == graph.m_separations()
-    assert len(u) <= 2 * (len(graph.vertices) + len(graph.directed) + len(graph.bidirected))
+    assert len(u) <= 2 * len(graph.vertices) + 4 * len(graph.bidirected)
 
 
 def decomposition_theorem(graph: ADMG, order: Sequence[Vertex]) -> None:
