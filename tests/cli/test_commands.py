@@ -128,7 +128,10 @@ def test_verify_accepts_rejects_and_refuses(tmp_path):
     good = file.read_text()
     assert json.loads(run("verify", file, "--json").stdout)["valid"] is True
     assert run("verify", file, "--lean", tmp_path / "Proof.lean").exit_code == 0
-    assert "theorem" in (tmp_path / "Proof.lean").read_text()
+    assert "theorem claim" in (tmp_path / "Proof.lean").read_text()
+    assert run("verify", file, "--lean", tmp_path / "Short.lean", "--import-library").exit_code == 0
+    assert (tmp_path / "Short.lean").read_text().startswith("import Imsets.")
+    assert run("verify", file, "--import-library").exit_code == 2
     for text, status in [("\ufeff" + good, 0), (good.replace('"ii"', '"i"'), 1), (good[:-30], 2)]:
         file.write_text(text)
         assert run("verify", file).exit_code == status

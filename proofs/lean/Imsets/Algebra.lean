@@ -60,6 +60,13 @@ theorem join (h : Valid n ⟨D, B, C⟩) (k : Valid n ⟨A, B, D ∪ C⟩) : Val
 
 end Statement.Valid
 
+def Statement.isValid (n : Nat) (t : Statement) : Bool :=
+  Nat.blt (t.A ∪ t.B ∪ t.C) (2 ^ n) && Nat.beq (t.A ∩ t.B ∪ (t.A ∪ t.B) ∩ t.C) 0
+
+theorem isValid_sound {n} {t : Statement} (h : t.isValid n) : t.Valid n := by
+  simp only [Statement.isValid, Bool.and_eq_true, Nat.blt_eq, Nat.beq_eq] at h
+  sets [lt_iff.1 h.1, eq_zero_iff.1 h.2]
+
 /-- What holds for sums, and for the elementary members of a family that the chain rule keeps, holds for them all. -/
 theorem chain_induction {K : Imset → Prop} {F : Statement → Prop} (zero : K 0)
     (add : ∀ {u w}, K u → K w → K (u + w)) (swap : ∀ {A B C}, F ⟨A, B, C⟩ → F ⟨B, A, C⟩)

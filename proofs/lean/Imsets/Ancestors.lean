@@ -41,6 +41,10 @@ theorem reach_closed {step : VSet → VSet} {n} (inside : ∀ X, ∀ v ∈ step 
 
 /-! ## Ancestors -/
 
+variable (G) in
+/-- de(W), which includes W. -/
+def descendants (W : VSet) : VSet := reach G.children G.n W
+
 theorem parent_mem (e : (a, b) ∈ G.directed) (h : b ∈ W) : a ∈ G.parents W := mem_parents.2 ⟨b, e, h⟩
 
 theorem parents_mono (h : W ⊆ U) : G.parents W ⊆ G.parents U := fun _ m =>

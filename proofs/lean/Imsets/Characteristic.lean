@@ -1,12 +1,9 @@
-import Imsets.DecompositionTheorem
 import Imsets.Definitions.Characteristic
-import Imsets.Supermodular
-/-! # The characteristic form of u_G is c_G, and its zeros are the sets that m-separations constrain -/
+import Imsets.HeadSums
+import Imsets.Intervals
+/-! # The characteristic form of u_G is c_G -/
 namespace Imsets
-variable {n : Nat} {u w : Imset} {A H S : VSet} {t : Statement}
-
-/-- The indicator of the sets that hold S. -/
-def above (S : VSet) : VSet → Int := fun B => if S ⊆ B then 1 else 0
+variable {n : Nat} {u w : Imset} {A H S : VSet}
 
 theorem characteristic_eq : characteristic n u S = 1 - inner n (above S) u := by
   simp only [characteristic, supersets, sum_filter, inner, above, decide_eq_true_iff]
@@ -35,10 +32,6 @@ theorem difference_above : difference H (above S) A = if H ⊆ S ∧ S ⊆ A the
     rw [difference_insert fresh, ih, ih]
     by_cases mem : a ∈ S <;> simp [subset_erase, insert_subset, mem]
 
-/-- S lies within the statement's vertices, and meets both of its sides. -/
-def Statement.Constrains (t : Statement) (S : VSet) : Prop :=
-  S ⊆ t.A ∪ t.B ∪ t.C ∧ (∃ a ∈ S, a ∈ t.A) ∧ ∃ b ∈ S, b ∈ t.B
-
 namespace Graph
 variable {G : Graph} [G.Acyclic]
 
@@ -58,10 +51,6 @@ theorem standardImset_outside (h : ¬S ⊆ everything G.n) : G.standardImset S =
   · rfl
   · exact sum_zero fun _ _ => Int.mul_zero _
 
-omit [G.Acyclic] in
-theorem Parametrizing.ne_zero : G.Parametrizing S → S ≠ 0
-  | ⟨_, head, lower, _⟩ => have ⟨_, mem⟩ := exists_mem (mem_heads.1 head).2.1; Imsets.ne_zero (lower mem)
-
 theorem characteristic_standardImset (inside : S ⊆ everything G.n) :
     characteristic G.n G.standardImset S = G.characteristicImset S := by
   have count : ∑ H ∈ G.heads, difference H (above S) (H ∪ G.tail H) = if G.Parametrizing S then 1 else 0 := by
@@ -77,23 +66,6 @@ theorem characteristic_standardImset (inside : S ⊆ everything G.n) :
   by_cases p : G.Parametrizing S
   · simp [above, characteristicImset, inside, empty, p, p.ne_zero]
   · simp [above, characteristicImset, inside, empty, p, Int.sub_sub_self]
-
-theorem Separation.not_parametrizing (h : G.Separation t) : t.Constrains S → ¬G.Parametrizing S
-  | ⟨sub, ⟨a, ha, inA⟩, b, hb, inB⟩, p =>
-    have ⟨_, _, left, right, _, _, splits⟩ := Separation.widen h
-    splits S p (sub.trans subset_ancestors) a ha b hb (left inA) (right inB)
-
-/-- A missing set is constrained by the local statement of its ancestors. -/
-theorem exists_constraint (inside : S ⊆ everything G.n) (nonempty : S ≠ 0) (missing : ¬G.Parametrizing S) :
-    ∃ t, G.Separation t ∧ t.Constrains S := by
-  have ⟨i, barren⟩ := (exists_mem nonempty).elim fun _ => exists_barren (G := G)
-  have mem := barren_subset barren
-  have sink := sink_ancestors inside barren
-  have ⟨b, hb, far⟩ := not_subset (mt (parametrizing_of_subset inside mem) missing)
-  refine ⟨_, sink.separation, ?_⟩
-  rw [localStatement, sink.headStatement_eq]
-  exact ⟨by sets [subset_ancestors (G := G) (W := S)], ⟨i, mem, mem_single_self⟩, b, hb,
-    mem_diff.2 ⟨subset_ancestors hb, far⟩⟩
 
 end Graph
 end Imsets

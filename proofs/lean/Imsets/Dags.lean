@@ -1,3 +1,4 @@
+import Imsets.DecompositionTheorem
 import Imsets.Terms
 /-! # The standard imset of a DAG
 

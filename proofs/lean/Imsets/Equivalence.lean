@@ -1,4 +1,5 @@
 import Imsets.Characteristic
+import Imsets.Constraints
 /-! # Markov equivalence
 
 The standard imset and the parametrizing sets determine each other by Möbius inversion, and the missing sets are those
@@ -8,14 +9,6 @@ time, and then it is an m-separation of G.
 -/
 namespace Imsets.Graph
 variable {G G' : Graph} [G.Acyclic] [G'.Acyclic] {A W X Y S : VSet} {i : Nat} {t : Statement}
-
-/-- A vertex that is not barren belongs to the tail, and can be left out. -/
-theorem Parametrizing.erase (p : G.Parametrizing S) (h : i ∉ G.barren S) :
-    G.Parametrizing (S \ single i) ∧ G.ancestors S ⊆ G.ancestors (S \ single i) := by
-  have ⟨H, head, lower, upper⟩ := p
-  have kept : G.barren S ⊆ S \ single i := subset_erase.2 ⟨barren_subset, h⟩
-  exact ⟨⟨H, head, barren_of_between head lower upper ▸ kept, diff_subset.trans upper⟩,
-    ancestors_subset (subset_ancestors_barren.trans (ancestors_mono kept))⟩
 
 /-- If i is barren in W, the parametrizing subsets of W that hold i have a parametrizing union. -/
 theorem exists_union (barren : i ∈ G.barren W) (p : G.Parametrizing S) (sub : S ⊆ W) (mem : i ∈ S) :

@@ -1,11 +1,20 @@
-import Imsets.DecompositionTheorem
+import Imsets.Acyclicity
+import Imsets.HeadSums
 import Imsets.Listing
+import Imsets.PowerDag
 /-! # A checked list of heads gives u_G and the refined property
 
 `G.heads` tries all 2^n sets. On a large graph a certificate lists the heads at each vertex instead. The list is
 complete if it holds M_i and is closed under marginalising one vertex.
 -/
-namespace Imsets.Graph
+namespace Imsets
+
+/-- The vertices in a topological order, each with its heads in increasing order of their numbers. -/
+abbrev HeadList := List (Nat × List VSet)
+
+def HeadList.order (list : HeadList) : List Nat := list.map Prod.fst
+
+namespace Graph
 open Quick (force force_eq family vertices vertices_spec)
 
 noncomputable section
@@ -21,14 +30,16 @@ def checkHeadsAt (early : VSet) (i : Nat) (heads : List VSet) : Bool := force (h
 
 /-- Whether the graph is acyclic, the order is topological, and the list holds exactly the heads. -/
 def checkHeads : Bool :=
-  (G.directed ++ G.bidirected).all (fun edge => Nat.blt edge.1 G.n && Nat.blt edge.2 G.n) &&
-    enumerates list.order (everything G.n) && (list.scan 0).all fun (early, i, heads) =>
-      Nat.beq (Quick.parents G (single i) \ (early \ single i)) 0 && G.checkHeadsAt early i heads
+  G.checkOrder list.order && (scan Prod.fst list 0).all fun (early, i, heads) => G.checkHeadsAt early i heads
+
+/-- `alternating c T H ++ more`, where d is −c. -/
+def alternatingOnto (H : List Nat) : Int → Int → VSet → List (Int × VSet) → List (Int × VSet) :=
+  H.rec (fun c _ T more => (c, T) :: more) fun v _ rest c d T more => rest c d (Nat.lor (single v) T) (rest d c T more)
 
 /-- The head formula, over the list. -/
 def listedFormula : List (Int × VSet) :=
-  (1, everything G.n) :: (-1, 0) :: list.flatMap fun (i, heads) => heads.flatMap fun H =>
-    force (family G (Quick.districtIn G (Quick.ancestors G H) i) \ H) (alternating (-1) · (vertices G.n H))
+  (1, everything G.n) :: (-1, 0) :: list.foldr (init := []) fun (i, heads) more => heads.foldr (init := more) fun H =>
+    force (family G (Quick.districtIn G (Quick.ancestors G H) i) \ H) (alternatingOnto (vertices G.n H) (-1) 1)
 
 /-- The refined statement that belongs to a head at i: that of the edge into it, or for M_i the first statement. -/
 def refinedStatement (order : List Nat) (early : VSet) (i : Nat) (H : VSet) : Statement :=
@@ -41,7 +52,8 @@ def refinedStatement (order : List Nat) (early : VSet) (i : Nat) (H : VSet) : St
 
 /-- The refined property, with one statement for each listed head. -/
 def listedRefined : List Statement :=
-  nontrivial ((list.scan 0).flatMap fun (early, i, heads) => heads.map (G.refinedStatement list.order early i))
+  nontrivial <| (scan Prod.fst list 0).flatMap fun (early, i, heads) =>
+    heads.map (G.refinedStatement list.order early i)
 
 end
 
@@ -62,17 +74,10 @@ theorem Topological.checkHeadsAt_sound [G.Acyclic] (topological : G.Topological 
 
 theorem checkHeads_sound (h : G.checkHeads list) : G.Acyclic ∧ G.Topological list.order ∧
     ∀ entry ∈ list, entry.2.Nodup ∧ ∀ H, H ∈ entry.2 ↔ H ∈ G.headsAt list.order entry.1 := by
-  simp only [checkHeads, Bool.and_eq_true, List.all_eq_true, Nat.blt_eq, Nat.beq_eq, diff_eq_zero,
-    Quick.parents_eq] at h
-  have ⟨⟨inside, enumerated⟩, each⟩ := h
-  have ⟨nodup, all⟩ := enumerates_sound enumerated
-  simp only [HeadList.scan_eq nodup, List.forall_mem_map, union_zero] at each
-  have topological : G.Topological list.order := by
-    refine ⟨(List.perm_ext_iff_of_nodup nodup List.nodup_range).2 (by simp [all, mem_everything]), fun edge e => ?_⟩
-    have ⟨entry, mem, same⟩ := List.mem_map.1 ((all _).2 (mem_everything.2 (inside _ (List.mem_append_left _ e)).2))
-    exact same ▸ idxOf_lt ((each entry mem).1 (parent_mem e (mem_single.2 same.symm)))
-  have acyclic := topological.acyclic inside
-  exact ⟨acyclic, topological, fun entry mem => topological.checkHeadsAt_sound (each entry mem).2⟩
+  have ⟨ordered, each⟩ := Bool.and_eq_true_iff.1 h
+  have ⟨acyclic, topological⟩ := checkOrder_sound ordered
+  simp only [scan_eq topological.nodup, List.all_eq_true, List.forall_mem_map, union_zero] at each
+  exact ⟨acyclic, topological, fun entry mem => topological.checkHeadsAt_sound (each entry mem)⟩
 
 theorem listed_heads (h : G.checkHeads list) : H ∈ G.heads ↔ ∃ entry ∈ list, H ∈ entry.2 := by
   have ⟨_, topological, listed⟩ := checkHeads_sound h
@@ -81,11 +86,18 @@ theorem listed_heads (h : G.checkHeads list) : H ∈ G.heads ↔ ∃ entry ∈ l
   obtain ⟨entry, mem, rfl⟩ := List.mem_map.1 (topological.mem.2 ((mem_heads.1 head).1 last))
   exact ⟨entry, mem, ((listed entry mem).2 H).2 (mem_headsAt.2 ⟨head, last, below⟩)⟩
 
+theorem alternatingOnto_eq (H c T more) : alternatingOnto H c (-c) T more = alternating c T H ++ more := by
+  induction H generalizing c T more with
+  | nil => rfl
+  | cons v H ih => rw [alternating, List.append_assoc, ← ih, ← ih, Int.neg_neg]; rfl
+
 theorem listed_standardImset (h : G.checkHeads list) : G.standardImset = .of (G.listedFormula list) := by
   refine Imset.ext fun S => ?_
   have ⟨_, topological, listed⟩ := checkHeads_sound h
-  simp only [standardImset, of_apply, headFormula, listedFormula, sum_cons, sum_flatMap, force_eq, Quick.ancestors_eq,
-    Quick.districtIn_eq, Quick.family_eq]
+  have onto (H T) : alternatingOnto H (-1) 1 T = (alternating (-1) T H ++ ·) := funext (alternatingOnto_eq H (-1) T)
+  simp only [listedFormula, force_eq, onto, List.foldr_append_eq_append, List.append_nil, ← List.flatMap_def]
+  simp only [standardImset, of_apply, headFormula, sum_cons, sum_flatMap, Quick.ancestors_eq, Quick.districtIn_eq,
+    Quick.family_eq]
   rw [topological.sum_heads, HeadList.order, sum_map]
   refine congrArg _ (congrArg _ (sum_congr fun entry mem => ?_))
   refine (sum_congr fun H head => ?_).trans
@@ -125,7 +137,7 @@ theorem Topological.refinedStatement_iff [G.Acyclic] (topological : G.Topologica
 
 theorem listed_refined (h : G.checkHeads list) : t ∈ G.refined list.order ↔ t ∈ G.listedRefined list := by
   have ⟨_, topological, listed⟩ := checkHeads_sound h
-  simp only [listedRefined, HeadList.scan_eq topological.nodup, List.flatMap_map, union_zero]
+  simp only [listedRefined, scan_eq topological.nodup, List.flatMap_map, union_zero]
   simp only [refined, nontrivial, List.mem_filter, List.mem_flatMap, List.mem_cons, List.mem_map]
   refine and_congr_left fun _ => ⟨fun ⟨i, vertex, h⟩ => ?_, fun ⟨entry, mem, H, hH, e⟩ => ?_⟩
   · have root := (topological.last_upTo vertex).headAt
@@ -138,4 +150,5 @@ theorem listed_refined (h : G.checkHeads list) : t ∈ G.refined list.order ↔ 
     exact ⟨entry.1, List.mem_map_of_mem mem, ((topological.refinedStatement_iff head).1 e).imp And.right
       fun ⟨edge, into, e⟩ => ⟨edge, ⟨H, head, into⟩, e⟩⟩
 
-end Imsets.Graph
+end Graph
+end Imsets

@@ -107,6 +107,10 @@ theorem head_tail (h : G.Sink A i) : G.headIn A i ∪ G.tail (G.headIn A i) = G.
   have sub : G.headIn A i ⊆ G.districtIn A i := barren_subset
   rw [tail, h.district_headIn, blanket]; sets [sub]
 
+theorem headStatement_eq (h : G.Sink A i) (W) :
+    G.headStatement i (G.headIn A i) W = ⟨single i, W \ G.blanket A i, G.blanket A i \ single i⟩ := by
+  rw [headStatement, h.head_tail]
+
 end Sink
 
 theorem head_tail (head : H ∈ G.heads) (mem : i ∈ H) : H ∪ G.tail H = G.blanket (G.ancestors H) i := by
@@ -128,8 +132,20 @@ theorem Parametrizing.subset_blanket (h : G.Parametrizing S) (barren : i ∈ G.b
   (head_tail head (barren_of_between head lower upper ▸ barren) ▸ upper).trans
     (blanket_mono ((ancestors_mono lower).trans above) mem_districtIn_self)
 
+/-- A vertex that is not barren belongs to the tail, and can be left out. -/
+theorem Parametrizing.erase (p : G.Parametrizing S) (h : i ∉ G.barren S) :
+    G.Parametrizing (S \ single i) ∧ G.ancestors S ⊆ G.ancestors (S \ single i) := by
+  have ⟨H, head, lower, upper⟩ := p
+  have kept : G.barren S ⊆ S \ single i := subset_erase.2 ⟨barren_subset, h⟩
+  exact ⟨⟨H, head, barren_of_between head lower upper ▸ kept, diff_subset.trans upper⟩,
+    ancestors_subset (subset_ancestors_barren.trans (ancestors_mono kept))⟩
+
 theorem Sink.subset_blanket (h : G.Sink A i) (p : G.Parametrizing S) (sub : S ⊆ A) (mem : i ∈ S) : S ⊆ G.blanket A i :=
   p.subset_blanket (h.barren sub mem) (ancestors_least sub h.closed)
+
+omit [G.Acyclic] in
+theorem Parametrizing.ne_zero : G.Parametrizing S → S ≠ 0
+  | ⟨_, head, lower, _⟩ => have ⟨_, mem⟩ := exists_mem (mem_heads.1 head).2.1; Imsets.ne_zero (lower mem)
 
 theorem Parametrizing.inside (h : G.Parametrizing S) : S ⊆ everything G.n :=
   have ⟨_, head, _, upper⟩ := h

@@ -5,10 +5,6 @@ import Imsets.Semigraphoids
 namespace Imsets.Graph
 variable {G : Graph} [G.Acyclic] {order : List Nat} {A H K : VSet} {i : Nat} {holds : Statement → Prop}
 
-theorem Sink.headStatement_eq (h : G.Sink A i) (W) :
-    G.headStatement i (G.headIn A i) W = ⟨single i, W \ G.blanket A i, G.blanket A i \ single i⟩ := by
-  rw [headStatement, h.head_tail]
-
 theorem Sink.local_eq_cut (h : G.Sink A i) : G.localStatement i A = cut A (single i) (A \ G.blanket A i) := by
   have := h.mem; have := mem_blanket_self (G := G) (A := A) (i := i)
   rw [localStatement, h.headStatement_eq, cut]

@@ -1,4 +1,5 @@
 import Imsets.Characteristic
+import Imsets.Constraints
 import Imsets.Definitions.Graphs
 /-! # Maximality: the parametrizing pairs of a MAG are its edges -/
 namespace Imsets

@@ -6,21 +6,6 @@ For a structural imset, 1 − c(S) counts the summands that constrain S.
 namespace Imsets
 variable {n : Nat} {S : VSet} {t : Statement} {u : Imset}
 
-open Classical in
-theorem information_above (valid : t.Valid n) : t.information (above S) = if t.Constrains S then 1 else 0 := by
-  have misses {A B : VSet} (valid : Statement.Valid n ⟨A, B, t.C⟩) :
-      S ⊆ B ∪ t.C ↔ S ⊆ A ∪ B ∪ t.C ∧ ¬∃ a ∈ S, a ∈ A := by
-    simp only [not_exists, not_and]
-    exact ⟨fun h => ⟨by sets [h], by sets [h, valid]⟩, fun h => by sets [h.1, h.2]⟩
-  have neither : S ⊆ t.C ↔ S ⊆ t.A ∪ t.C ∧ S ⊆ t.B ∪ t.C :=
-    ⟨fun h => ⟨h.trans subset_union_right, h.trans subset_union_right⟩, fun h => by sets [h.1, h.2, valid]⟩
-  simp only [Statement.information, above, Statement.Constrains, neither, misses valid, misses valid.swap,
-    union_comm t.B t.A]
-  by_cases p : S ⊆ t.A ∪ t.B ∪ t.C <;> by_cases q : ∃ a ∈ S, a ∈ t.A <;> by_cases r : ∃ a ∈ S, a ∈ t.B <;>
-    simp only [p, q, r] <;> rfl
-
-theorem supermodular_above : Supermodular n (above S) := fun t e => by rw [information_above e.1]; split <;> decide
-
 theorem mem_pairs {p : Nat × Nat} : p ∈ pairs n ↔ p.1 < p.2 ∧ p.2 < n := by
   simp only [pairs, List.mem_flatMap, List.mem_map, List.mem_range]
   exact ⟨fun ⟨_, inside, _, lt, e⟩ => e ▸ ⟨lt, inside⟩, fun h => ⟨_, h.2, _, h.1, rfl⟩⟩

@@ -8,10 +8,6 @@ leaves an ancestral set, and the refined edge into the head of A comes from the 
 namespace Imsets.Graph
 variable {G : Graph} {order : List Nat} {A B D H W : VSet} {i k v : Nat}
 
-variable (G) in
-/-- de(W), which includes W. -/
-def descendants (W : VSet) : VSet := reach G.children G.n W
-
 variable (G order) in
 /-- The largest ancestral set in which i is last and has the district D. -/
 def largest (i : Nat) (D : VSet) : VSet := upTo order i \ G.descendants (G.boundary order i D)

@@ -1,4 +1,5 @@
-import Imsets.PowerDag
+import Imsets.Heads
+import Imsets.Kernel
 /-! # Ancestors and districts, as the kernel computes them on a large graph
 
 The definitions scan every edge at every step. These versions split a set into its vertices, and the kernel remembers
@@ -8,70 +9,15 @@ checks that share work belong in one conjunction.
 namespace Imsets.Quick
 variable {f : VSet → VSet}
 
-/-- The kernel files what it remembers under a hash that sees only the lowest 64 bits of a number, so sets of high
-vertices would all collide. A tag that depends on the whole number keeps them apart. -/
-def tagged (x _tag : Nat) : Nat := x
-
-/-- `force x f` is `f x`, with x evaluated first. -/
-noncomputable def force {α : Type} (x : Nat) (f : Nat → α) : α :=
-  (Nat.add (Nat.mod x 1000003) 1).rec (f x) fun tag _ => x.rec (f 0) fun y _ => f (tagged y tag).succ
-
-@[simp] theorem force_eq {α : Type} (x) (f : Nat → α) : force x f = f x := by cases x <;> rfl
-
 /-- f is decided by its values on single vertices. -/
 def Additive (f : VSet → VSet) : Prop := f 0 = 0 ∧ ∀ A B, f (A ∪ B) = f A ∪ f B
 
 theorem additive_image (pairs) : Additive (image pairs) :=
   ⟨set_ext (by simp [Graph.mem_image]), fun _ _ => set_ext (by simp [Graph.mem_image, and_or_left, exists_or])⟩
 
--- The kernel runs a bare recursor several times faster than a recursive definition.
 noncomputable section
 
-/-! ## A set, vertex by vertex -/
-
-/-- The answer for a set that is empty or has only its lowest bit, and otherwise `large`. -/
-def ifSmall {α : Type} (W : Nat) (none one large : α) : α := (Nat.ble W 1).rec large ((Nat.beq W 0).rec one none)
-
-/-- Combine `one v` over the vertices of the set W, moved up by `offset`. Halving skips the empty parts. `slow` takes a
-set that is too wide for the depth, so that nothing has to be proved about widths. -/
-def halve {α : Type} (none : α) (one : Nat → α) (join : α → α → α) (slow : VSet → α) (depth : Nat) : Nat → Nat → α :=
-  depth.rec (fun offset W => ifSmall W none (one offset) (slow (W <<< offset))) fun d rest offset W =>
-    ifSmall W none (one offset) <| join (force (Nat.mod W (Nat.pow 2 (Nat.pow 2 d))) (rest offset))
-      (force (Nat.add offset (Nat.pow 2 d)) fun offset => force (Nat.shiftRight W (Nat.pow 2 d)) (rest offset))
-
-theorem halve_induction {α : Type} {none one join slow} (R : VSet → α → Prop) (empty : R 0 none)
-    (vertex : ∀ v, R (single v) (one v))
-    (both : ∀ {A B x y}, (∀ v ∈ A, v ∉ B) → R A x → R B y → R (A ∪ B) (join x y)) (other : ∀ W, R W (slow W))
-    (depth offset W : Nat) : R (W <<< offset) (halve none one join slow depth offset W) := by
-  have small {offset W : Nat} {large} (h : R (W <<< offset) large) :
-      R (W <<< offset) (ifSmall W none (one offset) large) :=
-    match W with
-    | 0 => (Nat.zero_shiftLeft offset).symm ▸ empty
-    | 1 => (Nat.one_shiftLeft offset).symm ▸ vertex offset
-    | _ + 2 => h
-  induction depth generalizing offset W with
-  | zero => exact small (other _)
-  | succ d ih =>
-    let rest := halve none one join slow d
-    refine small (large := join (force (W % 2 ^ 2 ^ d) (rest offset))
-      (force (offset + 2 ^ d) fun offset => force (W >>> 2 ^ d) (rest offset))) ?_
-    rw [force_eq, force_eq, force_eq]
-    generalize 2 ^ d = h
-    have low (v : Nat) : v ∈ (W % 2 ^ h) <<< offset ↔ v ∈ W <<< offset ∧ v < offset + h := by
-      simp only [mem_iff_testBit, Nat.testBit_shiftLeft, Nat.testBit_mod_two_pow]; grind (ematch := 0)
-    have high (v : Nat) : v ∈ (W >>> h) <<< (offset + h) ↔ v ∈ W <<< offset ∧ ¬v < offset + h := by
-      simp only [mem_iff_testBit, Nat.testBit_shiftLeft, Nat.testBit_shiftRight]; grind (ematch := 0)
-    rw [show W <<< offset = (W % 2 ^ h) <<< offset ∪ (W >>> h) <<< (offset + h) by sets [low, high]]
-    exact both (by sets [low, high]) (ih ..) (ih ..)
-
-/-- The members of a set of n vertices. -/
-def vertices (n : Nat) (W : VSet) : List Nat := halve [] ([·]) List.append members (n.log2 + 1) 0 W
-
-theorem vertices_spec (n W) : (vertices n W).Nodup ∧ ∀ v, v ∈ vertices n W ↔ v ∈ W :=
-  halve_induction (fun W (l : List Nat) => l.Nodup ∧ ∀ v, v ∈ l ↔ v ∈ W) (by simp) (by simp)
-    (fun apart first second => ⟨List.nodup_append.2 ⟨first.1, second.1, fun a ha _ hb e =>
-      apart a ((first.2 a).1 ha) ((second.2 a).1 (e ▸ hb))⟩, by simp [first.2, second.2]⟩)
-    (fun _ => ⟨nodup_members, fun _ => mem_members⟩) _ 0 W
+/-! ## Images -/
 
 /-- An additive f, from its values `row` on single vertices. -/
 def spread (n : Nat) (f : VSet → VSet) (row : Nat → VSet) : VSet → VSet :=
@@ -87,9 +33,16 @@ theorem Additive.spread_eq (h : Additive f) (n) {row} (same : ∀ v, row v = f (
 def row (pairs : List (Nat × Nat)) (a : Nat) : VSet :=
   pairs.rec 0 fun p _ rest => (Nat.beq a p.1).rec rest (Nat.lor (single p.2) rest)
 
-def quickImage (n : Nat) (pairs : List (Nat × Nat)) : VSet → VSet := spread n (image pairs) (row pairs)
+/-- The pairs whose first vertices, divided by `size`, give `block`. -/
+def inBlock (size block : Nat) (pairs : List (Nat × Nat)) : List (Nat × Nat) :=
+  pairs.rec [] fun p _ rest => (Nat.beq block (Nat.div p.1 size)).rec rest (p :: rest)
 
-theorem quickImage_eq (n pairs) : quickImage n pairs = image pairs := (additive_image _).spread_eq n fun a => by
+/-- The kernel remembers the pairs of each block of 64 vertices, and of 8, so that a row scans only a few. -/
+def quickImage (n : Nat) (pairs : List (Nat × Nat)) : VSet → VSet :=
+  spread n (image pairs) fun a => force (Nat.div a 64) fun large => force (Nat.div a 8) fun small =>
+    row (inBlock 8 small (inBlock 64 large pairs)) a
+
+theorem row_eq (pairs a) : row pairs a = image pairs (single a) := by
   induction pairs with
   | nil => exact (Graph.memo_eq (fun _ => 0) _).symm
   | cons p l ih =>
@@ -97,6 +50,20 @@ theorem quickImage_eq (n pairs) : quickImage n pairs = image pairs := (additive_
     cases e : Nat.beq a p.1
     · simp [ih, image, Ne.symm (Nat.ne_of_beq_eq_false e)]
     · simp [ih, image, ← Nat.eq_of_beq_eq_true e, setOf]
+
+theorem row_inBlock (size a pairs) : row (inBlock size (Nat.div a size) pairs) a = row pairs a := by
+  induction pairs with
+  | nil => rfl
+  | cons p l ih =>
+    show row ((Nat.beq (Nat.div a size) (Nat.div p.1 size)).rec (inBlock size _ l) (p :: inBlock size _ l)) a
+      = (Nat.beq a p.1).rec (row l a) (single p.2 ∪ row l a)
+    rw [← ih]
+    cases block : Nat.beq (Nat.div a size) (Nat.div p.1 size)
+    · rw [Bool.eq_false_iff.2 fun e : Nat.beq a p.1 => Nat.ne_of_beq_eq_false block (Nat.eq_of_beq_eq_true e ▸ rfl)]
+    · rfl
+
+theorem quickImage_eq (n pairs) : quickImage n pairs = image pairs :=
+  (additive_image _).spread_eq n fun a => by rw [force_eq, force_eq, row_inBlock, row_inBlock, row_eq]
 
 /-! ## Searches -/
 
@@ -159,6 +126,11 @@ def barren (D : VSet) : VSet := force D fun D => D \ ancestors G (parents G D)
 /-- D with its parents. -/
 def family (D : VSet) : VSet := force D fun D => D ∪ parents G D
 
+/-- Whether a set of the graph's vertices is parametrizing: it lies in the blanket of a barren member. -/
+def parametrizing (S : VSet) : Bool :=
+  (vertices G.n (barren G S)).rec false fun i _ _ =>
+    force i fun i => Nat.beq (S \ family G (districtIn G (ancestors G S) i)) 0
+
 variable {G}
 
 @[simp] theorem parents_eq : parents G = G.parents := quickImage_eq ..
@@ -181,6 +153,20 @@ variable {G}
 
 @[simp] theorem barren_eq (W i) : barren G (G.districtIn W i) = G.headIn W i := by
   simp [barren, Graph.headIn, Graph.barren]
+
+theorem parametrizing_iff [G.Acyclic] {S : VSet} (inside : S ⊆ everything G.n) :
+    parametrizing G S ↔ G.Parametrizing S := by
+  have listed := (vertices_spec G.n (barren G S)).2
+  rw [parametrizing]
+  generalize vertices G.n (barren G S) = l at listed
+  simp only [barren, force_eq, ancestors_eq, parents_eq] at listed
+  obtain _ | ⟨i, _⟩ := l
+  · refine iff_of_false nofun fun p => ?_
+    have ⟨i, mem⟩ := (exists_mem p.ne_zero).elim fun _ => Graph.exists_barren (G := G)
+    cases (listed i).2 mem
+  have last : i ∈ G.barren S := (listed i).1 (.head _)
+  simp only [force_eq, ancestors_eq, districtIn_eq, family_eq, Nat.beq_eq, diff_eq_zero]
+  exact ⟨Graph.parametrizing_of_subset inside (Graph.barren_subset last), (·.subset_blanket last (subset_refl _))⟩
 
 end
 end Imsets.Quick

@@ -1,8 +1,8 @@
-import Imsets.Walks
-import Imsets.Witnesses
-/-! # Deciding m-separation, and comparing it with what an imset represents -/
+import Imsets.Quick
+/-! # Deciding m-separation -/
 namespace Imsets.Graph
-variable {G : Graph} {n : Nat} {l : List (Int × VSet)}
+variable {G : Graph}
+noncomputable section
 
 /-- The vertices that may be left with a mark, from those reached by a tail and those reached by an arrowhead. -/
 def exits (t : Statement) (tails arrows : VSet) : Mark → VSet
@@ -16,8 +16,8 @@ def entries (tails arrows : VSet) : Mark → VSet
 variable (G) in
 /-- The vertices that one more edge reaches with a mark. -/
 def advance (exits : Mark → VSet) : Mark → VSet
-  | .tail => G.parents (exits .arrow)
-  | .arrow => G.children (exits .tail) ∪ G.siblings (exits .arrow)
+  | .tail => Quick.parents G (exits .arrow)
+  | .arrow => Quick.children G (exits .tail) ∪ Quick.siblings G (exits .arrow)
 
 theorem Mark.exists {P : Mark → Prop} : (∃ x, P x) ↔ P .tail ∨ P .arrow :=
   ⟨fun | ⟨.tail, h⟩ => .inl h | ⟨.arrow, h⟩ => .inr h, fun | .inl h | .inr h => ⟨_, h⟩⟩
@@ -80,34 +80,5 @@ theorem separates_iff {t answer} (h : G.separates? t = some answer) : G.Separate
 theorem separates {t} (h : G.separates? t = some true) : G.Separates t := (separates_iff h).2 rfl
 theorem connects {t} (h : G.separates? t = some false) : ¬G.Separates t := fun s => nomatch (separates_iff h).1 s
 
-variable (G) in
-/-- The elementary statements for which no connecting walk is found. -/
-def separations (n : Nat) : List Statement := (elementary n).filter fun t => (G.separates? t).getD true
-
-theorem mem_separations {t : Statement} (e : t.Elementary n) (h : G.Separates t) : t ∈ G.separations n :=
-  List.mem_filter.2 ⟨e.mem, by cases found : G.separates? t; rfl; exact (separates_iff found).1 h⟩
-
-/-- A sum that holds every elementary m-separation represents every m-separation. -/
-theorem represents_all {d : Decomposition} (hd : d.check n l) (listed : among (G.separations n) d.statements)
-    (t : Statement) (valid : t.Valid n) (h : G.Separates t) : Represents n (.of l) t := by
-  refine ⟨d.structural hd, ?_⟩
-  suffices ∃ k : Int, 0 ≤ k ∧ Combinatorial n (k • Imset.of l - t.imset) from this.imp fun _ h => ⟨h.1, h.2.structural⟩
-  refine chain_induction (K := fun w => ∃ k : Int, 0 ≤ k ∧ Combinatorial n (k • Imset.of l - w))
-    ⟨0, by decide, Combinatorial.zero.congr (by simp)⟩ ?_ Separates.swap Separates.split (fun t e h => ?_) t valid h
-  · exact fun ⟨j, hj, first⟩ ⟨k, hk, second⟩ =>
-      ⟨j + k, by omega, (first.add second).congr fun S => by simp [Int.add_mul]; omega⟩
-  · have ⟨s, mem, same⟩ := List.mem_map.1 (among_sound listed (mem_separations e h))
-    exact ⟨d.multiplier, Int.natCast_nonneg _, same ▸ (d.sound hd).2.2 s mem⟩
-
-/-- With a witness that vanishes on m-separations alone, the two models are the same. -/
-theorem same_model {d : Decomposition} {m : Witness} (hd : d.check n l) (hm : m.check)
-    (h : pairing n m.value l = 0 ∧ m.size = n ∧ among (G.separations n) d.statements ∧
-      m.zeros.all fun t => (G.separates? t).getD false)
-    (t : Statement) (e : t.Elementary n) : Represents n (.of l) t ↔ G.Separates t := by
-  refine ⟨fun r => ?_, represents_all hd h.2.2.1 t e.1⟩
-  have := List.all_eq_true.1 h.2.2.2 t (m.only_zeros hm h.1 h.2.1 e r)
-  cases found : G.separates? t <;> rw [found] at this
-  · cases this
-  · exact (separates_iff found).2 this
-
+end
 end Imsets.Graph

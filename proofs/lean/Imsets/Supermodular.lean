@@ -50,4 +50,18 @@ theorem Supermodular.vanishes (hm : Supermodular n m) (zero : inner n m u = 0) :
     Represents n u t → inner n m t.imset ≤ 0 := fun ⟨_, k, _, h⟩ => by
   simpa [inner_sub, inner_smul, zero] using hm.nonneg h
 
+theorem Supermodular.not_structural (hm : Supermodular n m) (negative : inner n m u < 0) : ¬Structural n u :=
+  mt hm.nonneg (Int.not_le.2 negative)
+
+theorem Supermodular.not_represents (hm : Supermodular n m) (zero : inner n m u = 0)
+    (positive : 0 < inner n m t.imset) : ¬Represents n u t := mt (hm.vanishes zero) (Int.not_le.2 positive)
+
+/-- ⟨m, u⟩ on n vertices, for a sum of deltas. -/
+def pairing (n : Nat) (m : VSet → Int) : List (Int × Nat) → Int
+  | [] => 0
+  | (c, A) :: rest => c * (if A < 2 ^ n then m A else 0) + pairing n m rest
+
+theorem pairing_eq (n m l) : pairing n m l = inner n m (.of l) := by
+  rw [inner_of]; induction l <;> simp [pairing, lt_iff, *]
+
 end Imsets

@@ -4,6 +4,7 @@ import Imsets.Minimality
 import Imsets.Mobius
 import Imsets.Paths
 import Imsets.Simple
+import Imsets.SmallSets
 import Imsets.TermBound
 /-! # The theorems
 
@@ -43,6 +44,13 @@ theorem markov_equivalence (G G' : Graph) (acyclic : G.Acyclic) (acyclic' : G'.A
     (G.standardImset = G'.standardImset ↔ ∀ S, G.Parametrizing S ↔ G'.Parametrizing S) ∧
     (G.standardImset = G'.standardImset ↔ ∀ t, G.Separation t ↔ G'.Separation t) :=
   ⟨same_imset_iff vertices, (same_imset_iff vertices).trans (same_separations_iff vertices).symm⟩
+
+/-- Hu and Evans (2020). Two graphs on the same vertices that have the same parametrizing sets of at most three vertices
+have the same standard imset. By `markov_equivalence`, they then have the same parametrizing sets and m-separations. -/
+theorem small_sets (G G' : Graph) (acyclic : G.Acyclic) (acyclic' : G'.Acyclic) (vertices : G.n = G'.n)
+    (same : ∀ S, size S ≤ 3 → (G.Parametrizing S ↔ G'.Parametrizing S)) : G.standardImset = G'.standardImset :=
+  have alike : Alike G G' := ⟨acyclic, acyclic', vertices, fun _ _ _ => same _ size_triple⟩
+  (same_imset_iff vertices).2 fun _ => ⟨alike.parametrizing, alike.symm.parametrizing⟩
 
 /-- Proposition 4. A structural u_G represents no statement that is not an m-separation. (`Represents` includes that
 the imset is structural.) -/

@@ -3,14 +3,6 @@ import Imsets.Supermodular
 /-! # A supermodular function proves "not structural" and "does not represent" -/
 namespace Imsets
 
-/-- ⟨m, u⟩ on n vertices, for a sum of deltas. -/
-def pairing (n : Nat) (m : VSet → Int) : List (Int × Nat) → Int
-  | [] => 0
-  | (c, A) :: rest => c * (if A < 2 ^ n then m A else 0) + pairing n m rest
-
-theorem pairing_eq (n m l) : pairing n m l = inner n m (.of l) := by
-  rw [inner_of]; induction l <;> simp [pairing, lt_iff, *]
-
 /-- The subsets of the first n vertices that hold neither a nor b, in increasing order. -/
 def avoiding (a b : Nat) : Nat → List VSet
   | 0 => [0]
@@ -77,11 +69,11 @@ theorem supermodular (h : m.check) : Supermodular n m.value := by
   · simp only [if_neg hb, outer, middle, zero_union, union_zero, Nat.add_eq]; omega
 
 theorem not_structural (h : m.check) (negative : pairing n m.value l < 0) : ¬Structural n (.of l) :=
-  fun structural => Int.not_le.2 negative (pairing_eq .. ▸ (supermodular h).nonneg structural)
+  (supermodular h).not_structural (pairing_eq .. ▸ negative)
 
 theorem not_represents {t : Statement} (h : m.check) (zero : pairing n m.value l = 0)
-    (positive : 0 < pairing n m.value (t.deltas 1)) : ¬Represents n (.of l) t := fun represents =>
-  Int.not_le.2 positive (pairing_eq .. ▸ (supermodular h).vanishes (pairing_eq .. ▸ zero) represents)
+    (positive : 0 < pairing n m.value (t.deltas 1)) : ¬Represents n (.of l) t :=
+  (supermodular h).not_represents (pairing_eq .. ▸ zero) (pairing_eq n m.value _ ▸ positive)
 
 /-- The imset represents no elementary statement but the witness's zeros. -/
 theorem only_zeros (h : m.check) (zero : pairing n m.value l = 0) (size : m.size = n) {t : Statement}

@@ -22,18 +22,23 @@ from imsets.runtime.limits import Deadline
 @click.command()
 @click.argument("file")
 @output_option("--lean", metavar="OUT.lean", help="Also write a Lean 4 file that proves the claim.")
+@click.option("--import-library", is_flag=True, help="Keep that file short: it imports the built Lean library.")
 @latex_option
 @time_limit_option
 @json_option
-def verify(file: str, lean: str | None, latex: str | None, time_limit: float, as_json: bool) -> Status:
+def verify(
+    file: str, lean: str | None, import_library: bool, latex: str | None, time_limit: float, as_json: bool
+) -> Status:
     """Put a certificate through the independent checker, which uses no solver."""
+    if import_library and not lean:
+        raise click.UsageError("--import-library goes with --lean OUT.lean")
     claimed = None
     try:
         with Deadline(time_limit):
             proof = parse_certificate(read_standard_input()) if file == "-" else load_certificate(file)
             claimed = proof.claim
             if lean:
-                write_file(lean, to_lean(proof))  # which verifies first
+                write_file(lean, to_lean(proof, standalone=not import_library))  # which verifies first
             if latex:
                 write_file(latex, to_page(proof))  # as this does
             if not (lean or latex):
