@@ -18,6 +18,7 @@ from imsets.symbolic.information import (
     mutual_information,
     pair,
 )
+from imsets.symbolic.lean import to_lean
 from imsets.symbolic.mobius import from_characteristic, to_characteristic
 from imsets.symbolic.proving import prove
 from imsets.symbolic.sets import Assumption, SetExpr, SetSymbol, disjoint, union
@@ -49,6 +50,7 @@ __all__ = [
     "substitute",
     "to_characteristic",
     "to_imset",
+    "to_lean",
     "to_sympy",
     "union",
 ]
