@@ -3,12 +3,7 @@
 import json
 import random
 import re
-import shutil
-import subprocess
 from itertools import combinations
-from pathlib import Path
-
-import pytest
 
 from imsets import (
     ADMG,
@@ -20,11 +15,9 @@ from imsets import (
     refined_markov_property,
     standard_imset,
 )
-from imsets.export.lean_file import library
+from imsets.checker.verdicts import theorems
+from tests.export.kernel import AXIOMS, FOLDER, ROOT, axioms_in, build, needs_lean, output_of, run, with_library
 
-needs_lean = pytest.mark.skipif(not shutil.which("lake"), reason="`lake` is not on PATH: install conda-forge's lean4")
-ROOT = Path(__file__).parents[2]
-FOLDER = ROOT / "proofs" / "lean"
 THEOREMS = re.findall(r"(?m)^theorem (\w+)", (FOLDER / "Imsets" / "Theorems.lean").read_text(encoding="utf-8"))
 PROPOSITIONS = {
     "head_formula",
@@ -39,6 +32,7 @@ PROPOSITIONS = {
 
 # Reads a graph and an order from each line, and prints what the definitions give, as JSON.
 EVALUATE = """
+import Imsets.Definitions.Characteristic
 open Imsets
 
 def edges : List Nat → List (Nat × Nat)
@@ -72,12 +66,6 @@ def main : IO Unit := do
     unless G.Topological order do throw (.userError line)
     IO.println (toString (report G order))
 """
-
-
-def run(*command, folder=FOLDER, text=None):
-    result = subprocess.run(command, cwd=folder, input=text, capture_output=True, encoding="utf-8", timeout=1200)
-    assert result.returncode == 0, (result.stdout + result.stderr)[-3000:]
-    return result.stdout
 
 
 def draw(seed):
@@ -114,13 +102,11 @@ def expected(graph, order):
 
 @needs_lean
 def test_the_library_builds_and_each_theorem_uses_only_leans_axioms():
-    run("lake", "build", "--wfail")
     questions = "import Imsets.Theorems\n" + "".join(f"#print axioms Imsets.{name}\n" for name in THEOREMS)
-    answers = run("lake", "env", "lean", "--stdin", text=questions)
-    axioms = dict(re.findall(r"'Imsets\.(\w+)' depends on axioms: \[(.*?)\]", answers, re.DOTALL))
-    assert axioms.keys() == set(THEOREMS) >= PROPOSITIONS
-    for name, used in axioms.items():
-        assert set(re.findall(r"[\w.]+", used)) <= {"propext", "Classical.choice", "Quot.sound"}, name
+    axioms = axioms_in(output_of(with_library(questions)))
+    assert set(THEOREMS) >= PROPOSITIONS
+    assert axioms.keys() == {f"Imsets.{name}" for name in THEOREMS}
+    assert set().union(*axioms.values()) <= AXIOMS
 
 
 @needs_lean
@@ -128,8 +114,9 @@ def test_the_definitions_agree_with_the_package(tmp_path):
     cases = [draw(seed) for seed in range(300)]
     numbers = ([order, sum(graph.directed, ()), sum(graph.bidirected, ())] for graph, order in cases)
     lines = "".join(";".join(" ".join(map(str, part)) for part in parts) + "\n" for parts in numbers)
-    (tmp_path / "Evaluate.lean").write_text(library(["Definitions.Characteristic"]) + EVALUATE, encoding="utf-8")
-    reports = run("lean", "--run", "Evaluate.lean", folder=tmp_path, text=lines).splitlines()
+    (program := tmp_path / "Evaluate.lean").write_text(EVALUATE, encoding="utf-8")
+    build()
+    reports = output_of(run("lake", "env", "lean", "--run", program, text=lines)).splitlines()
     for (graph, order), report in zip(cases, reports, strict=True):
         for (name, rows), found in zip(expected(graph, order).items(), json.loads(report), strict=True):
             assert sorted(found) == sorted(rows), f"{name} of {graph!r} in the order {order}"
@@ -143,11 +130,21 @@ def test_no_module_takes_anything_on_trust():
         assert not re.search(r"(?m)^import (?!Imsets\.)", source), path
 
 
-def test_a_verdicts_theorems_stand_without_the_others():
-    text = library(["Perfect", "Equivalence", "HeadLists"])
-    needed = ["separates_of_represents", "closure_refined", "same_imset_iff", "Topological.standardImset_eq"]
-    assert [text.count(f"theorem {name} ") for name in needed] == [1, 1, 1, 1]
-    assert not re.search(r"characteristic_inversion|dag_deltas|Simple\.perfect|characteristic_le", text)
+def test_the_library_is_kept_once():
+    assert not list((ROOT / "src").rglob("*.lean"))
+
+
+def test_each_theorem_that_a_verdict_rests_on_is_cited_by_its_name():
+    trusted = theorems("i", refined=True, borrowed=True, stand_in=True)
+    cited = [re.search(r"proved in Lean as Imsets\.(\w+)\)$", theorem)[1] for theorem in trusted]
+    assert cited == ["markov_equivalence", "nothing_more", "markov_properties", "small_sets"]
+    assert set(cited) <= set(THEOREMS)
+
+
+def test_each_name_that_the_manual_cites_is_a_theorem():
+    pages = [ROOT / "README.md", ROOT / "proofs" / "README.md", *(ROOT / "docs").glob("*.md")]
+    cited = {name for page in pages for name in re.findall(r"\bImsets\.([a-z]\w+)", page.read_text(encoding="utf-8"))}
+    assert PROPOSITIONS <= cited <= set(THEOREMS)
 
 
 def test_the_manual_names_each_theorem():

@@ -10,14 +10,16 @@ from .graphs import Graph, is_parametrizing, m_separated, m_separations, small_p
 
 
 def theorems(category: str, *, refined: bool, borrowed: bool, stand_in: bool) -> tuple[str, ...]:
-    """Return all that a verdict takes on trust. These are theorems of Hu and Evans."""
+    """Return all that a verdict takes on trust: theorems of Hu and Evans, each with its name in the Lean library."""
     used = {
-        "graphs with the same standard imset have the same m-separations (proposition 3)": borrowed,
-        "a structural standard imset represents no statement that is not an m-separation (proposition 4)": (
-            category != "iii"
-        ),
-        "the semi-graphoid closure of the refined Markov property is the graph's model (proposition 7)": refined,
-        "graphs with the same parametrizing sets of at most three vertices have the same standard imset": stand_in,
+        "graphs with the same standard imset have the same m-separations "
+        "(proposition 3, proved in Lean as Imsets.markov_equivalence)": borrowed,
+        "a structural standard imset represents no statement that is not an m-separation "
+        "(proposition 4, proved in Lean as Imsets.nothing_more)": category != "iii",
+        "the semi-graphoid closure of the refined Markov property is the graph's model "
+        "(proposition 7, proved in Lean as Imsets.markov_properties)": refined,
+        "graphs with the same parametrizing sets of at most three vertices have the same standard imset "
+        "(proved in Lean as Imsets.small_sets)": stand_in,
     }
     return tuple(theorem for theorem in used if used[theorem])
 

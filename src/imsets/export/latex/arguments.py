@@ -115,5 +115,5 @@ def _about_a_graph(certificate: Verdict | Failure | Obstruction) -> Iterator[str
             else:
                 yield f"They include the refined Markov property of {graph_in_words(proof.graph)},"
                 yield "which has the same standard imset."
-    if theorems := [f"that {theorem.split(' (proposition')[0]}" for theorem in certificate.rests_on]:
+    if theorems := [f"that {theorem.partition(' (')[0]}" for theorem in certificate.rests_on]:
         yield f"Hu and Evans prove {'; and '.join(theorems)}."
