@@ -15,7 +15,7 @@ theorem represents_separations {G : Graph} {list rest l}
   have ⟨acyclic, topological, _⟩ := checkHeads_sound h.1
   have structural := Decomposition.structural h.2
   ⟨acyclic, structural, fun _ valid separates => topological.represents_of_refined structural
-    (fun _ mem => Decomposition.represents_term h.2
+    (fun t mem => Decomposition.represents_term (t := ⟨t, 1⟩) h.2
       (List.mem_append_left _ (List.mem_map_of_mem ((listed_refined h.1).1 mem)))) ⟨valid, separates⟩⟩
 
 end
