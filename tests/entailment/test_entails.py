@@ -145,6 +145,7 @@ def test_many_variables():
 def test_edge_cases():
     assert entails([], CI({1}, ())) and entails("a:b", "b:a") and not entails([], "a:b")
     assert entails({"a:b", CI({"a"}, {"c"}, {"b"})}, "a:bc") and entails('"x;y" _||_ b\na:c', 'b _||_ "x;y"')
+    assert entails("a:b|c, a:d|bc", "a:bd|c") and entails("a _||_ b, c", "a:c")
     with pytest.raises(InputError):
         entails(5, "a:b")
 

@@ -184,10 +184,16 @@ def read_statement(value: CI | str) -> CI:
     return CI.parse(value) if isinstance(value, str) else as_statement(value)
 
 
+def _short_forms(text: str) -> list[str]:
+    """A comma has no other meaning in `a:b|c, a:c|b`, so there it separates statements."""
+    parts = text.split(",")
+    return parts if all(re.fullmatch(_SHORT, part) for part in parts) else [text]
+
+
 def read_statements(values: Iterable[CI | str] | str) -> tuple[CI, ...]:
     """Accept statements or their texts. One text may hold several, between semicolons or on lines of their own."""
     if isinstance(values, str):
-        return tuple(map(CI.parse, grammar.split_list(values)))
+        return tuple(CI.parse(text) for part in grammar.split_list(values) for text in _short_forms(part))
     if not isinstance(values, Iterable):
         raise InputError(f"expected a collection of statements, such as ['a _||_ b | c'], not {values!r}")
     statements = map(read_statement, values)
