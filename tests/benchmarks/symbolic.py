@@ -57,21 +57,20 @@ def round_trip(terms):
 
 
 CASES = [
-    ("an identity over {} free symbols", free_symbols, {8: 1, 18: None}),
-    ("the chain rule over {} disjoint blocks", disjoint_blocks, {50: 1, 500: None}),
-    ("a near miss over {} blocks, refuted and substituted", refutation, {50: None}),
-    ("8 free symbols and {} concrete vertices", concrete_vertices, {10: None, 100: None}),
-    ("an imset of {} terms to SymPy and back", round_trip, {1000: 1, 10000: None}),
+    ("an identity over {} free symbols", free_symbols, [8, 18]),
+    ("the chain rule over {} disjoint blocks", disjoint_blocks, [50, 500]),
+    ("a near miss over {} blocks, refuted and substituted", refutation, [50]),
+    ("8 free symbols and {} concrete vertices", concrete_vertices, [10, 100]),
+    ("an imset of {} terms to SymPy and back", round_trip, [1000, 10000]),
 ]
 
 
 def main():
-    for title, run, targets in CASES:
-        for size, target in targets.items():
+    for title, run, sizes in CASES:
+        for size in sizes:
             start = time.process_time()
             run(size)
-            note = f"  (target: about {target} s)" if target else ""
-            print(f"{title.format(size):<55}{time.process_time() - start:7.3f} s{note}", flush=True)
+            print(f"{title.format(size):<55}{time.process_time() - start:7.3f} s", flush=True)
 
 
 if __name__ == "__main__":

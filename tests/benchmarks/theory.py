@@ -20,7 +20,7 @@ def main():
     found, seconds = timed(list, map(disjoint_markov_property, list(mag_classes(6))))
     _, baseline = timed(list, map(classify, list(mag_classes(6))))
     print(f"disjoint property, {len(found):,} classes on 6 vertices, {found.count(None)} with none:")
-    print(f"  {seconds:.2f} s, {seconds / baseline:.2f} times classify (target: no more than 2)")
+    print(f"  {seconds:.2f} s, {seconds / baseline:.2f} times classify")
     for n in 200, 1000:
         graph = sparse_graph(n, seed=1)
         kept, baseline = timed(refined_markov_property, graph)
@@ -29,7 +29,7 @@ def main():
         for name, statement in ("a dropped statement", dropped), ("first ⊥ last", farthest):
             derivation, seconds = timed(derive_separation, graph, statement)
             print(f"{n} vertices, {name}: {len(derivation.steps):,} steps")
-            print(f"  {seconds:.2f} s, {seconds / baseline:.1f} times the refined property (no target)")
+            print(f"  {seconds:.2f} s, {seconds / baseline:.1f} times the refined property")
 
 
 if __name__ == "__main__":

@@ -92,39 +92,36 @@ def large():
         show(f"{n} vertices, {directed:.0%} directed", f"mean {mean(every):.3f} s, worst {max(every):.1f} s; {each}")
 
 
-def release():
-    """The release has the same ten seconds for each graph, so its mean is a lower bound."""
-    code = """
-import json, sys, time
+IN_THE_RELEASE = """
+import json, statistics, sys, time
 from imsets import *
-classify(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 6 <-> 7 <-> 1"))
-for edges in json.load(sys.stdin):
+
+def seconds(edges):
     graph, start = ADMG(*edges), time.perf_counter()
     try: classify(graph, time_limit=10)
     except ImsetsError: pass
-    print(time.perf_counter() - start)
+    return time.perf_counter() - start
+
+classify(ADMG.parse("1 <-> 2 <-> 3 <-> 4 <-> 5 <-> 6 <-> 7 <-> 1"))
+graphs, repeats = json.load(sys.stdin)
+runs = [[*map(seconds, graphs)] for _ in range(repeats)]
+print(statistics.mean(map(statistics.median, zip(*runs))))
 """
+
+
+def release():
+    """The release has the same ten seconds for each graph, so its mean is a lower bound."""
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            ["tar", "-xC", folder], input=subprocess.check_output(["git", "archive", RELEASE, "src"]), check=True
-        )
-        for n, count in (6, 300), (7, 300), (8, 300), (9, 200), (10, 200), (12, 100):
+        source = subprocess.check_output(["git", "archive", RELEASE, "src"])
+        subprocess.run(["tar", "-xC", folder], input=source, check=True)
+        command, environment = [sys.executable, "-c", IN_THE_RELEASE], os.environ | {"PYTHONPATH": f"{folder}/src"}
+        for n, count, repeats in (6, 300, 5), (7, 300, 5), (8, 300, 3), (9, 200, 1), (10, 200, 1), (12, 100, 1):
             graphs = fresh(random_mag, n, count)
-            edges = json.dumps([(g.vertices, g.directed, g.bidirected) for g in graphs])
-            environment = os.environ | {"PYTHONPATH": f"{folder}/src"}
-            old = mean(
-                map(
-                    float,
-                    subprocess.check_output(
-                        [sys.executable, "-c", code], input=edges, env=environment, text=True
-                    ).split(),
-                )
-            )
-            new, checked = mean(unseen(classify, graphs)), mean(decide(g)[1] for g in graphs)
-            show(
-                f"{n} vertices, against 0.1.0",
-                f"{old / new:.1f} times as fast; {old / checked:.2f} with the checker ({old * 1e3:.2f} ms)",
-            )
+            job = json.dumps([[(g.vertices, g.directed, g.bidirected) for g in graphs], repeats])
+            old = float(subprocess.check_output(command, input=job, env=environment, text=True))
+            new, checked = mean(unseen(classify, graphs, repeats)), mean(decide(g)[1] for g in graphs)
+            ratios = f"{old / new:.1f} times as fast; {old / checked:.2f} with the checker"
+            show(f"{n} vertices, against 0.1.0", f"{ratios} ({old * 1e3:.2f} ms)")
 
 
 def checker():
