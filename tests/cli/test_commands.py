@@ -209,7 +209,7 @@ def test_labels_stay_text():
 
 
 def test_importing_loads_nothing_heavy():
-    heavy = {"numpy", "numba", "sympy", "networkx", "hypothesis", "mip", "duckdb", "lark"}
+    heavy = {"numpy", "numba", "sympy", "networkx", "hypothesis", "mip", "duckdb", "lark", "scipy", "pysat"}
     assert not heavy & set(python("import sys, imsets; print(*sys.modules)").split())
 
 
@@ -218,14 +218,15 @@ def test_ctrl_c_reaches_into_the_solver():
     # With no windows, this graph keeps the solver busy for many seconds. The wrapper says when it starts.
     code = f"""
 import sys, imsets.cli
-from imsets.cone import search, solver
+from imsets.cone import search
+from imsets.runtime import workers
 search.Search.solvers = lambda *_: ()
-call = solver.call_apart
+call = workers.call_apart
 def first_call(*arguments, **options):
-    solver.call_apart = call
+    workers.call_apart = call
     print("solving", flush=True)
     return call(*arguments, **options)
-solver.call_apart = first_call
+workers.call_apart = first_call
 sys.argv[1:] = ["analyze", {str(random_mag(12, seed=24))!r}, "--json"]
 imsets.cli.main()
 """

@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from imsets.runtime.limits import check_time
-from imsets.runtime.workers import OutOfTimeError, call_apart
 
 Vector = dict[int, int]
 
@@ -41,6 +40,8 @@ def _propose(columns: Sequence[Vector], target: Mapping[int, float], whole: bool
     if len(columns) <= _INSTANT_COLUMNS[whole]:
         proposal = _solve(columns, target, whole, seconds)
     else:
+        from imsets.runtime.workers import OutOfTimeError, call_apart
+
         with suppress(OutOfTimeError):
             proposal = call_apart(_solve, columns, target, whole, seconds, seconds=seconds)
     check_time()

@@ -3,7 +3,6 @@
 import errno
 import io
 import os
-import secrets
 import shutil
 import sys
 from pathlib import Path
@@ -48,7 +47,7 @@ def write_file(path: PathLike, content: str | bytes) -> None:
     """Write the whole file or nothing: a failure leaves an existing file as it was."""
     data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(as_path(path)))
-    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    draft = target.parent / f".{os.urandom(8).hex()}.tmp"
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or a device can't be replaced
             Path(path).write_bytes(data)
