@@ -1,26 +1,23 @@
-"""What the score needs of the data: a row count, and the entropy of each margin, in nats."""
+"""Data that comes without its rows: a covariance matrix, or a discrete distribution."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from imsets.algebra.distribution import ExactDistribution
 from imsets.algebra.imset import as_integer
 from imsets.algebra.labels import Ground, Vertex, preview, spell
-from imsets.bits.sets import members
 from imsets.errors import InputError
+from imsets.learning.arrays import Floats, Integers, correlation_of
 from imsets.runtime.limits import require_vertices
 
 MAX_VARIABLES = 1000
 SINGULAR = 1e-9
 """A correlation matrix with a smaller eigenvalue has collinear columns."""
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
 
 
 def ground_of(names: Iterable[Vertex] | None, count: int) -> Ground:
@@ -72,7 +69,6 @@ class Covariance:
     vertices: tuple[Vertex, ...]
     ground: Ground
     _correlation: Floats
-    _entropies: dict[int, float]
 
     def __init__(self, matrix: ArrayLike, rows: int, vertices: Iterable[Vertex] | None = None) -> None:
         values, rows = _numbers(matrix, "a covariance matrix"), as_integer(rows, "rows")
@@ -85,29 +81,16 @@ class Covariance:
             raise InputError(f"the covariance of {name[a]} and {name[b]} is {values[a, b]}; it must be a finite number")
         for (a,) in np.argwhere(values.diagonal() <= 0)[:1]:
             raise InputError(f"the variance of {name[a]} is {values[a, a]:g}; leave a constant column out")
-        scale = np.sqrt(values.diagonal())
-        correlation = values / scale / scale[:, None]
+        correlation = correlation_of(values)
         for a, b in np.argwhere(abs(correlation - correlation.T) > 1e-6)[:1]:
             raise InputError(f"the covariance matrix is not symmetric: it has two values for {name[a]} and {name[b]}")
         correlation = (correlation + correlation.T) / 2
         np.fill_diagonal(correlation, 1)
-        _require_full_rank(correlation, ground.vertices)
-        self.__attrs_init__(values, rows, ground.vertices, ground, correlation, {0: 0.0})
+        require_full_rank(correlation, ground.vertices)
+        self.__attrs_init__(values, rows, ground.vertices, ground, correlation)
 
     def _margin(self, at: list[int]) -> "Covariance":
         return Covariance(self.matrix[np.ix_(at, at)], self.rows, [self.vertices[v] for v in at])
-
-    def _entropy(self, mask: int) -> float:
-        if mask not in self._entropies:
-            at = members(mask)
-            volume = np.linalg.slogdet(self._correlation.take(at, 0).take(at, 1))[1]
-            units = sum(math.log(2 * math.pi * math.e * self.matrix[v, v]) for v in at)
-            self._entropies[mask] = float(volume + units) / 2
-        return self._entropies[mask]
-
-    def _parameters(self, head: int, tail: int) -> int:
-        """A vertex has a mean and a variance, and each edge of the MAG has a weight."""
-        return 2 + tail.bit_count() if head.bit_count() == 1 else int(head.bit_count() == 2)
 
     def _meaning(self) -> tuple[Any, ...]:
         return self.rows, self.vertices, (self.matrix + 0.0).tobytes()
@@ -125,7 +108,9 @@ class Covariance:
         return f"Covariance({self.matrix.tolist()}, rows={self.rows}, vertices={list(self.vertices)})"
 
 
-def _require_full_rank(correlation: Floats, names: Sequence[Vertex]) -> None:
+def require_full_rank(correlation: Floats, names: Sequence[Vertex]) -> None:
+    """Refuse collinear columns, and name as few as show it."""
+
     def has_full_rank(size: int) -> bool:
         try:
             np.linalg.cholesky(correlation[:size, :size] - SINGULAR * np.eye(size))
@@ -147,6 +132,7 @@ def _require_full_rank(correlation: Floats, names: Sequence[Vertex]) -> None:
 class Distribution:
     """A known discrete distribution, as an array of probabilities with one axis for each variable.
 
+    An `ExactDistribution` will do for the array, and is constant on any of the `vertices` that it lacks.
     To score or to learn from it, give the number of `rows` that it should count as.
 
     >>> Distribution([[0.4, 0.1], [0.1, 0.4]], vertices=["x", "y"])
@@ -161,47 +147,41 @@ class Distribution:
     _cells: Integers
     """For each variable, the number of its level in each cell that occurs."""
     _weights: Floats
-    _entropies: dict[int, float]
 
     def __init__(
-        self, probabilities: ArrayLike, rows: int | None = None, vertices: Iterable[Vertex] | None = None
+        self,
+        probabilities: ArrayLike | ExactDistribution,
+        rows: int | None = None,
+        vertices: Iterable[Vertex] | None = None,
     ) -> None:
-        table = _numbers(probabilities, "a table of probabilities")
-        if not (table.ndim and (table >= 0).all() and abs(table.sum() - 1) < 1e-6):
-            raise InputError("the probabilities must be an array of numbers, 0 or more, that add up to 1")
+        if isinstance(probabilities, ExactDistribution):
+            exact = probabilities if vertices is None else probabilities.margin(vertices)
+            outcomes, chances = zip(*exact.items(), strict=True)
+            levels = tuple(tuple(dict.fromkeys(column)) for column in zip(*outcomes, strict=True))
+            cells = np.array([[values.index(outcome[v]) for outcome in outcomes] for v, values in enumerate(levels)])
+            vertices, weights = exact.vertices, np.array(chances, float)
+        else:
+            table = _numbers(probabilities, "a table of probabilities")
+            if not (table.ndim and (table >= 0).all() and abs(table.sum() - 1) < 1e-6):
+                raise InputError("the probabilities must be an array of numbers, 0 or more, that add up to 1")
+            levels = tuple(tuple(range(count)) for count in table.shape)
+            cells, weights = np.array(np.nonzero(table)), table[table > 0]
         if rows is not None:
-            require_rows(rows := as_integer(rows, "rows"), 2, table.ndim)
-        ground, cells = ground_of(vertices, table.ndim), np.nonzero(table)
-        levels = tuple(tuple(range(count)) for count in table.shape)
-        self.__attrs_init__(rows, ground.vertices, ground, levels, np.array(cells), table[cells], {0: 0.0})
+            require_rows(rows := as_integer(rows, "rows"), 2, len(levels))
+        ground = ground_of(vertices, len(levels))
+        self.__attrs_init__(rows, ground.vertices, ground, levels, cells, weights)
 
     @classmethod
     def _of(
-        cls, ground: Ground, levels: tuple[tuple[Any, ...], ...], cells: Integers, counts: Integers
+        cls, rows: int | None, ground: Ground, levels: tuple[tuple[Any, ...], ...], cells: Integers, weights: Floats
     ) -> "Distribution":
-        """Return the empirical distribution of distinct rows with their counts."""
-        empirical, rows, seen = object.__new__(cls), int(counts.sum()), counts > 0
-        empirical.__attrs_init__(rows, ground.vertices, ground, levels, cells[:, seen], counts[seen] / rows, {0: 0.0})
-        return empirical
+        value = object.__new__(cls)
+        value.__attrs_init__(rows, ground.vertices, ground, levels, cells, weights)
+        return value
 
     def _margin(self, at: list[int]) -> "Distribution":
-        margin, ground = object.__new__(Distribution), Ground([self.vertices[v] for v in at])
-        levels = tuple(self._levels[v] for v in at)
-        margin.__attrs_init__(self.rows, ground.vertices, ground, levels, self._cells[at], self._weights, {0: 0.0})
-        return margin
-
-    def _entropy(self, mask: int) -> float:
-        if mask not in self._entropies:
-            at = members(mask)
-            cell = cell_numbers((self._cells[v] for v in at), (len(self._levels[v]) for v in at), len(self._weights))
-            margin = np.bincount(cell, self._weights)
-            margin = margin[margin > 0] / margin.sum()
-            self._entropies[mask] = float(-margin @ np.log(margin))
-        return self._entropies[mask]
-
-    def _parameters(self, head: int, tail: int) -> int:
-        """Return Σ_{A⊆T} Π_{v∈HA} (levels(v) − 1)."""
-        return math.prod(len(self._levels[v]) - (head >> v & 1) for v in members(head | tail))
+        ground, levels = Ground([self.vertices[v] for v in at]), tuple(self._levels[v] for v in at)
+        return Distribution._of(self.rows, ground, levels, self._cells[at], self._weights)
 
     def _meaning(self) -> tuple[Any, ...]:
         return self.rows, self.vertices, self._levels, self._cells.tobytes(), self._weights.tobytes()

@@ -1,7 +1,7 @@
 """Information as set functions, in nats. Pair one with an imset u by `u.dot(function)`.
 
-`data` is a `Covariance`, a `Distribution`, or rows: an array, a data frame or a `Table`. Rows are Gaussian unless every
-column holds categories, and `kind` overrules that. Each function remembers the values that it has worked out.
+`data` is a `Covariance`, a `Distribution`, an `ExactDistribution`, or rows: an array, a data frame or a `Table`. Rows are
+taken as `score` takes them, and `kind` overrules that. Each function remembers the values that it has worked out.
 """
 
 import math
@@ -11,10 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from imsets.algebra.labels import Vertex, as_vertices
+from imsets.algebra.labels import Ground, Vertex, as_vertices
 from imsets.bits.sets import members, subsets
-from imsets.learning.data import Covariance, Data, Distribution, Floats, cell_numbers
-from imsets.learning.table import Kind, prepare
+from imsets.errors import InputError
+from imsets.learning.arrays import Floats
+from imsets.learning.data import Covariance, Distribution, cell_numbers
+from imsets.learning.treatment.choice import Kind, choose
+from imsets.learning.treatment.plain import plain_data
+from imsets.learning.treatment.sample import treat
 from imsets.runtime.limits import require_items
 
 SetFunction = Callable[[Iterable[Vertex]], float]
@@ -22,14 +26,20 @@ SetFunction = Callable[[Iterable[Vertex]], float]
 MAX_ENTROPIES = 2**18
 
 
-def _on_labels(data: Data, function: Callable[[int], float]) -> SetFunction:
+def _on_labels(ground: Ground, function: Callable[[int], float]) -> SetFunction:
     cached = cache(function)
-    return lambda vertices: cached(data.ground.mask(as_vertices(vertices)))
+    return lambda vertices: cached(ground.mask(as_vertices(vertices)))
 
 
-def interaction(data: Data, head: int, tail: int = 0) -> float:
-    """Return Σ_{W⊆H} (−1)^|H∖W| H_{W∪T}."""
-    return math.fsum((-1) ** (head ^ part).bit_count() * data._entropy(part | tail) for part in subsets(head))
+def _entropies(data: Any, kind: Kind | None) -> tuple[Ground, Callable[[int], float]]:
+    found = choose(data, kind=kind)
+    margins = treat(found, kind or found.plain_kind(), searching=False).margins
+    return margins.ground, cache(margins.entropy)
+
+
+def interaction(function: Callable[[int], float], head: int, tail: int = 0) -> float:
+    """Return Σ_{W⊆H} (−1)^|H∖W| f(W ∪ T)."""
+    return math.fsum((-1) ** (head ^ part).bit_count() * function(part | tail) for part in subsets(head))
 
 
 def entropy(data: Any, *, kind: Kind | None = None) -> SetFunction:
@@ -39,8 +49,7 @@ def entropy(data: Any, *, kind: Kind | None = None) -> SetFunction:
     >>> entropy(coin)({0}) == math.log(2)
     True
     """
-    p = prepare(data, kind=kind).data
-    return _on_labels(p, p._entropy)
+    return _on_labels(*_entropies(data, kind))
 
 
 def multi_information(data: Any, *, kind: Kind | None = None) -> SetFunction:
@@ -51,8 +60,8 @@ def multi_information(data: Any, *, kind: Kind | None = None) -> SetFunction:
     >>> round(semi_elementary({0}, {1}).dot(m), 4)
     0.2231
     """
-    p = prepare(data, kind=kind).data
-    return _on_labels(p, lambda mask: math.fsum(p._entropy(1 << v) for v in members(mask)) - p._entropy(mask))
+    ground, h = _entropies(data, kind)
+    return _on_labels(ground, lambda mask: math.fsum(h(1 << v) for v in members(mask)) - h(mask))
 
 
 def interaction_information(data: Any, *, kind: Kind | None = None) -> SetFunction:
@@ -62,19 +71,19 @@ def interaction_information(data: Any, *, kind: Kind | None = None) -> SetFuncti
     >>> round(interaction_information(exclusive_or)({0, 1, 2}) / math.log(2), 9)
     -1.0
     """
-    p = prepare(data, kind=kind).data
+    ground, h = _entropies(data, kind)
 
     def value(mask: int) -> float:
         require_items(1 << mask.bit_count(), "entropies to add up", "take a smaller set", MAX_ENTROPIES)
-        return interaction(p, mask)
+        return interaction(h, mask)
 
-    return _on_labels(p, value)
+    return _on_labels(ground, value)
 
 
 def _gaussian_divergence(p: Covariance, q: Covariance, shift: Floats, mask: int) -> float:
     at, offset = np.ix_(members(mask), members(mask)), shift[members(mask)]
-    trace = np.trace(np.linalg.solve(q.matrix[at], p.matrix[at] + np.outer(offset, offset)))
-    return float(trace - mask.bit_count()) / 2 + q._entropy(mask) - p._entropy(mask)
+    ratio, distance = np.linalg.solve(q.matrix[at], p.matrix[at]), offset @ np.linalg.solve(q.matrix[at], offset)
+    return float(np.trace(ratio) + distance - len(offset) - np.linalg.slogdet(ratio)[1]) / 2
 
 
 def _discrete_divergence(p: Distribution, q: Distribution, mask: int) -> float:
@@ -99,13 +108,15 @@ def relative_entropy(data: Any, reference: Any, *, kind: Kind | None = None) -> 
     >>> round(relative_entropy(Distribution([1, 0]), Distribution([0.5, 0.5]))({0}), 4)
     0.6931
     """
-    first = prepare(data, kind=kind)
-    second = prepare(reference, first.data.vertices, "gaussian" if isinstance(first.data, Covariance) else "discrete")
-    p, q = first.data, second.data
+    found = choose(data, kind=kind)
+    if (kind := kind or found.plain_kind()) not in ("gaussian", "discrete"):
+        raise InputError("a relative entropy needs complete columns that are all numbers, or all categories")
+    p, p_means = plain_data(found, kind)
+    q, q_means = plain_data(choose(reference, p.vertices, kind=kind), kind)
     if isinstance(p, Covariance) and isinstance(q, Covariance):
-        shift = np.zeros(len(p.vertices)) if first.means is None or second.means is None else first.means - second.means
+        shift = np.zeros(len(p.vertices)) if p_means is None or q_means is None else p_means - q_means
         divergence = partial(_gaussian_divergence, p, q, shift)
     else:
         assert isinstance(p, Distribution) and isinstance(q, Distribution)
         divergence = partial(_discrete_divergence, p, q)
-    return _on_labels(p, lambda mask: divergence(mask) if mask else 0.0)
+    return _on_labels(p.ground, lambda mask: divergence(mask) if mask else 0.0)

@@ -1,35 +1,22 @@
-"""Background knowledge: tiers, and forbidden and required edges."""
+"""Background knowledge: tiers, and forbidden and required effects."""
 
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from itertools import combinations, pairwise, product
-from typing import Any
+from itertools import combinations
 
 import attrs
 
-from imsets.algebra import grammar
 from imsets.algebra.imset import as_integer
-from imsets.algebra.labels import QUOTED_NAME, Ground, Vertex, as_vertices, natural, preview, spell
+from imsets.algebra.labels import Ground, Vertex, as_vertices, natural, preview, spell
 from imsets.bits.graph import BitGraph, shortest_path
-from imsets.bits.pag import BitPAG, orient_as_in, pag_of, rounds
-from imsets.bits.sets import mask_of, members
+from imsets.bits.sets import image, mask_of, members, reach
 from imsets.errors import InputError
 from imsets.graphs import reasons
 from imsets.graphs.mixed import Pair, as_pairs
-from imsets.learning.table import find
-
-_GRAMMAR = rf"""
-    start: line? (_BREAK line?)*
-    line: (WORD | QUOTED)+
-    WORD: /(?!\/\/)[^\s,;"“\ufeff\u200b]+/
-    QUOTED.2: /{QUOTED_NAME}/
-    _BREAK: /[\r\n]/
-    %ignore /[^\S\r\n]+|[,;\ufeff\u200b]/
-    COMMENT.3: /(\/\/|#)[^\r\n]*/
-    %ignore COMMENT
-"""
-_SECTIONS = ("addtemporal", "forbiddirect", "requiredirect")
+from imsets.learning.constraints import Constraints
+from imsets.learning.knowledge_file import parse_knowledge
+from imsets.learning.tables.table import find
 
 
 def _tiers(tiers: Iterable[Iterable[Vertex]]) -> tuple[frozenset[Vertex], ...]:
@@ -39,23 +26,37 @@ def _tiers(tiers: Iterable[Iterable[Vertex]]) -> tuple[frozenset[Vertex], ...]:
 
 
 def _arrows(pairs: Iterable[Iterable[Vertex]]) -> frozenset[Pair]:
-    return frozenset((a, b) for a, b in as_pairs(pairs, "directed"))
+    """A pattern such as x* may stand at both ends."""
+    listed = list(pairs) if isinstance(pairs, Iterable) and not isinstance(pairs, str) else pairs
+    loops = (
+        [tuple(p) for p in listed if isinstance(p, tuple) and len(p) == 2 and p[0] == p[1] and "*" in str(p[0])]
+        if isinstance(listed, list)
+        else []
+    )
+    others = [pair for pair in listed if pair not in loops] if loops else listed
+    return frozenset((a, b) for a, b in [*as_pairs(others, "directed"), *loops])
+
+
+def _links(pairs: Iterable[Iterable[Vertex]]) -> frozenset[Pair]:
+    return frozenset((a, b) for a, b in map(natural, as_pairs(pairs, "bidirected")))
 
 
 def _positions(positions: Iterable[int]) -> frozenset[int]:
     if not isinstance(positions, Iterable):
-        raise InputError(f"edgeless must list positions of tiers, such as [0], not {positions!r}")
+        raise InputError(f"expected a list of the positions of tiers, such as [0], not {positions!r}")
     return frozenset(as_integer(position, "the position of a tier") for position in positions)
 
 
 @attrs.frozen
 class Knowledge:
-    """What is known about the MAG before the data is seen.
+    """What is known about the causes before the data is seen.
 
-    - `tiers` lists sets of variables, earliest first. No variable is an ancestor of one in an earlier tier.
-    - `forbidden` lists pairs (a, b) with no edge a -> b. A pair that is forbidden both ways has no edge at all.
-    - `required` lists pairs (a, b) with the edge a -> b.
-    - `edgeless` lists the tiers, by position from 0, that have no edge inside.
+    - `tiers` lists sets of variables, earliest first. No variable is a cause of one in an earlier tier.
+    - `forbidden` lists pairs (a, b) for which a has no direct effect on b. It may still act on b through other
+      columns, and the two may share a hidden cause.
+    - `required` lists pairs (a, b) for which a has a direct effect on b.
+    - `starred` lists the tiers, by position from 0, inside which every direct effect is forbidden.
+    - `apart` lists pairs with no edge of any kind, and `edgeless` lists the tiers with none inside.
 
     A * in a name stands for any text, unless a column has just that name.
 
@@ -67,117 +68,90 @@ class Knowledge:
     forbidden: frozenset[Pair] = attrs.field(converter=_arrows, default=())
     required: frozenset[Pair] = attrs.field(converter=_arrows, default=())
     edgeless: frozenset[int] = attrs.field(converter=_positions, default=())
+    starred: frozenset[int] = attrs.field(converter=_positions, default=())
+    apart: frozenset[Pair] = attrs.field(converter=_links, default=())
 
     def __attrs_post_init__(self) -> None:
-        for position in sorted(self.edgeless - set(range(len(self.tiers)))):
-            raise InputError(f"edgeless names the tier {position}, but there are {len(self.tiers)}, counted from 0")
-        names = natural({name for group in (*self.tiers, *self.forbidden, *self.required) for name in group})
-        Constraints(self, Ground(names), names)
+        for position in sorted((self.edgeless | self.starred) - set(range(len(self.tiers)))):
+            raise InputError(f"there is no tier {position}: there are {len(self.tiers)}, counted from 0")
+        self.constraints(Ground(self._names()), self._names())
 
     @classmethod
     def parse(cls, text: str) -> "Knowledge":
-        """Read Tetrad's format: /knowledge, then the sections addtemporal, forbiddirect and requiredirect."""
-        tree: Any = grammar.parse(_GRAMMAR, text, "a quote must be closed on its line")
-        lines = [line.children for line in tree.children]
-        if not lines or lines[0][0].lower() != "/knowledge":
-            raise grammar.error_at(
-                text, lines[0][0].start_pos if lines else 0, "a knowledge file starts with /knowledge"
-            )
-        tiers: dict[int, list[Vertex]] = {}
-        signs: dict[int, str] = {}
-        pairs: dict[str, list[Pair]] = {"forbiddirect": [], "requiredirect": []}
-        section = ""
-        for words in lines[1:]:
-            names, problem = [grammar.label(word) for word in words], ""
-            if len(words) == 1 and words[0].lower() in _SECTIONS:
-                section = words[0].lower()
-            elif section == "addtemporal" and (tier := re.fullmatch(r"([0-9]{1,9})([*-]*)", words[0])):
-                tiers.setdefault(int(tier[1]), []).extend(names[1:])
-                signs[int(tier[1])] = signs.get(int(tier[1]), "") + tier[2]
-            elif section in pairs and len(names) == 2 and names[0] != names[1]:
-                pairs[section].append((names[0], names[1]))
-            elif section:
-                problem = "two different names, or " if section in pairs else "a tier such as 1 x y, or "
-            else:
-                problem = "a section, "
-            if problem:
-                raise grammar.error_at(text, words[0].start_pos, f"expected {problem}one of {', '.join(_SECTIONS)}")
-        numbers = sorted(tiers)
-        for place, number in enumerate(numbers):  # 1- lets a tier cause only the next one
-            for later in numbers[place + 2 :] if "-" in signs[number] else ():
-                pairs["forbiddirect"] += [(a, b) for a, b in product(tiers[number], tiers[later]) if a != b]
-        edgeless = [place for place, number in enumerate(numbers) if "*" in signs[number]]
-        return cls([tiers[number] for number in numbers], pairs["forbiddirect"], pairs["requiredirect"], edgeless)
+        """Read Tetrad's format, with its sections such as addtemporal, forbiddirect and requiredirect."""
+        return cls(**parse_knowledge(text))
 
+    def _names(self) -> tuple[Vertex, ...]:
+        return natural(
+            {name for group in (*self.tiers, *self.forbidden, *self.required, *self.apart) for name in group}
+        )
 
-class Constraints:
-    """Knowledge about the chosen columns, as a set of vertices for each vertex. It is checked to be consistent."""
+    def constraints(self, ground: Ground, offered: tuple[Vertex, ...]) -> Constraints:
+        """Return the rules for some of the columns that a table offers, once they are known to be consistent."""
+        matches = {label: _matches(label, offered) for label in self._names()}
+        # A column that is named here and not used may still pass an effect on, or fix an order.
+        unused = natural({name for found in matches.values() for name in found}.difference(ground.vertices))
+        wider = Ground([*ground.vertices, *unused])
+        masks, n = {label: wider.mask(found) for label, found in matches.items()}, len(wider)
+        tiers = [mask_of(v for label in tier for v in members(masks[label])) for tier in self.tiers]
 
-    def __init__(self, knowledge: Knowledge, ground: Ground, offered: tuple[Vertex, ...]) -> None:
-        n, name = len(ground), [spell(vertex) for vertex in ground.vertices]
+        def relation(pairs: Iterable[Pair], inside: Iterable[int] = ()) -> list[int]:
+            sets = [0] * n
+            for sources, targets in [
+                *((masks[a], masks[b]) for a, b in pairs),
+                *((tiers[t], tiers[t]) for t in inside),
+            ]:
+                for b in members(targets):
+                    sets[b] |= sources & ~(1 << b)
+            return sets
 
-        def matches(label: Vertex) -> list[int]:
-            if (position := find(label, offered)) is not None:
-                found = [offered[position]]
-            else:
-                found = [other for other in offered if fnmatchcase(str(other), re.sub(r"([\[?])", r"[\1]", str(label)))]
-            if not found:
-                raise InputError(f"the knowledge names {spell(label)}, and the columns are {preview(offered)}")
-            return [ground.position[other] for other in found if other in ground.position]
-
-        def arrows(pairs: frozenset[Pair]) -> list[tuple[int, int]]:
-            return sorted({(a, b) for pair in pairs for a, b in product(*map(matches, pair)) if a != b})
-
-        tiers = [mask_of(v for label in natural(tier) for v in matches(label)) for tier in knowledge.tiers]
-        self.later = [0] * n
-        """The vertices of later tiers, which may not be ancestors."""
+        later = [0] * n
         for first, second in combinations(tiers, 2):
             for v in members(first & second):
-                raise InputError(f"the knowledge puts {name[v]} in two tiers; keep it in one")
+                raise InputError(f"the knowledge puts {spell(wider.vertices[v])} in two tiers; keep it in one")
             for v in members(first):
-                self.later[v] |= second
-        self.barred = [0] * n
-        """The vertices that may not be parents."""
-        for a, b in arrows(knowledge.forbidden):
-            self.barred[b] |= 1 << a
-        for tier in (tiers[place] for place in knowledge.edgeless):
-            for v in members(tier):
-                self.barred[v] |= tier ^ 1 << v
-        self.apart = [mask_of(a for a in members(self.barred[b]) if self.barred[a] >> b & 1) for b in range(n)]
-        """The vertices that may not be adjacent."""
-        self.required = graph = BitGraph(n, arrows(knowledge.required), ())
-        if len(graph.order) < n:
-            raise InputError(f"the required edges can't all hold: {reasons.directed_cycle(graph, ground)}; drop one")
-        for b in range(n):
-            for a in members(graph.parents[b] & self.barred[b]):
-                raise InputError(
-                    f"the edge {name[a]} -> {name[b]} is both required and forbidden; drop one of the rules"
-                )
-            for a in members(graph.above[b] & self.later[b]):
-                path = " -> ".join(name[v] for v in shortest_path(graph.children, a, 1 << b, graph.everything))
-                raise InputError(f"{path} is required, but {name[a]} is in a later tier; drop one of the rules")
-            self.barred[b] |= self.later[b]
-        steps = pairwise(members(tier) for tier in tiers if tier)
-        self.precedence = sorted({*graph.directed, *(pair for step in steps for pair in product(*step))})
-        """Pairs whose order is fixed. The rest of the fixed order follows from them."""
+                later[v] |= second
+        apart = relation([*self.apart, *((b, a) for a, b in self.apart)], self.edgeless)
+        arrows = [(a, b) for b, parents in enumerate(relation(self.required)) for a in members(parents)]
+        whole = Constraints(later, relation(self.forbidden, self.starred), apart, BitGraph(n, arrows, ()))
+        _require_consistent(whole, wider)
+        return _margin(whole, len(ground)) if unused else whole
 
-    def marks(self, mag: BitGraph) -> BitPAG:
-        """Return the PAG of an admitted MAG, with the known marks and those that Zhang's rules derive from them."""
-        pag = pag_of(mag)
-        for b in range(mag.n):
-            for a in members(mag.adjacent[b] & self.required.above[b]):
-                pag.direct(a, b)
-            for a in members(mag.adjacent[b] & self.barred[b]):
-                pag.point(b, a)
-        for _ in rounds(pag):  # beside known marks, a new tail can give new arrowheads
-            orient_as_in(pag, mag)
-        return pag
 
-    def admits(self, mag: BitGraph) -> bool:
-        return not any(
-            mag.parents[v] & self.barred[v]
-            or mag.adjacent[v] & self.apart[v]
-            or self.required.parents[v] & ~mag.parents[v]
-            or (self.later[v] and mag.above[v] & self.later[v])
-            for v in range(mag.n)
-        )
+def _matches(label: Vertex, offered: tuple[Vertex, ...]) -> list[Vertex]:
+    if (position := find(label, offered)) is not None:
+        return [offered[position]]
+    pattern = re.sub(r"([\[?])", r"[\1]", str(label))
+    # Tetrad writes a point for a space.
+    found = [name for name in offered if any(fnmatchcase(s, pattern) for s in (str(name), str(name).replace(" ", ".")))]
+    if not found:
+        raise InputError(f"the knowledge names {spell(label)}, and the columns are {preview(offered)}")
+    return found
+
+
+def _require_consistent(known: Constraints, ground: Ground) -> None:
+    graph, name = known.required, [spell(vertex) for vertex in ground.vertices]
+    if len(graph.order) < graph.n:
+        raise InputError(f"the required edges can't all hold: {reasons.directed_cycle(graph, ground)}; drop one")
+    for b in range(graph.n):
+        for a in members(graph.parents[b] & (known.forbidden[b] | known.apart[b])):
+            raise InputError(f"the edge {name[a]} -> {name[b]} is both required and forbidden; drop one of the rules")
+        for a in members(graph.above[b] & known.later[b]):
+            path = " -> ".join(name[v] for v in shortest_path(graph.children, a, 1 << b, graph.everything))
+            raise InputError(f"{path} is required, but {name[a]} is in a later tier; drop one of the rules")
+
+
+def _margin(known: Constraints, n: int) -> Constraints:
+    """Keep the first n vertices. An effect through the others alone is then a direct one."""
+    kept, graph = (1 << n) - 1, known.required
+    causes = [
+        graph.everything & ~(a | b | c) for a, b, c in zip(known.forbidden, known.later, known.apart, strict=True)
+    ]
+
+    def through_others(relation: list[int], b: int) -> int:
+        return image(relation, reach(relation, 1 << b, ~kept)) & kept
+
+    forbidden = [known.forbidden[b] & kept & ~through_others(causes, b) for b in range(n)]
+    required = [(a, b) for b in range(n) for a in members(through_others(graph.parents, b) & ~known.apart[b])]
+    later, apart = ([mask & kept for mask in masks[:n]] for masks in (known.later, known.apart))
+    return Constraints(later, forbidden, apart, BitGraph(n, required, ()))

@@ -6,7 +6,8 @@ import numpy as np
 from imsets.errors import GraphError, InputError
 from imsets.graphs.sampling import as_count, random_admg
 from imsets.graphs.values import ADMG, PAG, as_admg
-from imsets.learning.data import Covariance, Floats, ground_of
+from imsets.learning.arrays import FloatMatrix, sample_covariance
+from imsets.learning.data import Covariance, ground_of
 
 
 @attrs.frozen
@@ -17,7 +18,7 @@ class Simulation:
     population: Covariance
     sample: Covariance
 
-    def draw(self, rows: int, seed: int = 0) -> Floats:
+    def draw(self, rows: int, seed: int = 0) -> FloatMatrix:
         """Return new rows from the model, with a column for each vertex."""
         noise = np.random.default_rng(as_count(seed, "seed")).standard_normal
         shape = as_count(rows, "rows"), len(self.mag.vertices)
@@ -51,10 +52,7 @@ def simulate(
     errors += np.diag(abs(errors).sum(axis=1) + random.uniform(0.5, 1.5, n))
     root = np.linalg.solve(np.eye(n) - weights, np.linalg.cholesky(errors))
     population = Covariance(root @ root.T, rows, mag.vertices)
-    # Bartlett's decomposition draws the sample's covariance without drawing its rows.
-    spread = np.sqrt(random.chisquare(population.rows - 1.0 - np.arange(n)))
-    root = root @ (np.tril(random.standard_normal((n, n)), -1) + np.diag(spread))
-    return Simulation(mag, population, Covariance(root @ root.T / rows, rows, mag.vertices))
+    return Simulation(mag, population, Covariance(sample_covariance(root, population.rows, random), rows, mag.vertices))
 
 
 def mark_errors(found: PAG, truth: PAG) -> int:

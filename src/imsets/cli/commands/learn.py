@@ -1,83 +1,75 @@
 """`imsets learn`: from a table of data to a PAG."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import attrs
 import click
 
-from imsets.algebra.labels import Vertex, label_from_text, preview, spell
-from imsets.cli.common import Status, json_option, print_json, table
-from imsets.errors import InputError, ParseError
+from imsets.algebra.labels import natural, spell
+from imsets.cli.common import json_option, print_json
+from imsets.cli.data_input import data_argument, describe, fit_document, print_notes
+from imsets.cli.outputs import output_option
+from imsets.errors import ParseError
+from imsets.formats import drawing, graph_json
+from imsets.formats.graphs import write_graph
+from imsets.graphs.marks import EDGE_KINDS
 from imsets.graphs.notation import write_edges
 from imsets.runtime.files import read_text
+from imsets.runtime.text import table
 
 if TYPE_CHECKING:
-    from imsets.learning import Knowledge, Result
+    from imsets.learning import Covariance, Knowledge, Result, Table
 
 _LEGEND = """\
-# a -> b    a is a cause of b, perhaps an indirect one
-# a <-> b   neither causes the other: they have a hidden common cause
-# a o-> b   b is not a cause of a: it is a -> b or a <-> b
-# a o-o b   they are linked, and the data can't tell how"""
+An arrowhead at b says that b does not cause a, a tail at a that a leads to b, and a circle that the data can't tell.
+a <-> b points to a hidden common cause. A mark's support is the share of searches on resampled data that give it."""
 _OFTEN = 0.25
 """A pair that is adjacent in this share of the resamples is listed even if the result has no edge for it."""
+_PICTURES = (".svg", ".png", ".tikz", ".tex")
+_GRAPH_FILES = (".txt", ".dagitty", ".tetrad", ".dot", ".gv", ".json")
 
 
 @click.command()
-@click.argument("data")
-@click.option("--knowledge", metavar="FILE", help="Tiers, and forbidden and required edges, in Tetrad's format.")
-@click.option("--columns", metavar="A,B,...", multiple=True, help="Use only these columns.")
-@click.option("--exclude", metavar="A,B,...", multiple=True, help="Leave these columns out.")
-@click.option("--kind", type=click.Choice(["gaussian", "discrete"]), help="How to treat the data.  [default: detected]")
+@data_argument
+@click.option("--knowledge", metavar="FILE", help="Tiers, and forbidden and required effects, in Tetrad's format.")
+@output_option("-o", "--output", help="Also write the graph to this file: a picture, or a format of `imsets convert`.")
 @click.option("--bootstrap", type=int, default=0, metavar="N", help="Learn again from N resamples of the rows.")
 @click.option("--method", type=click.Choice(["anneal", "greedy"]), default="anneal", show_default=True)
-@click.option("--penalty", type=float, help="The multiple of the BIC's penalty. More gives fewer edges.")
+@click.option("--penalty", type=float, help="The multiple of log N that an edge costs. More gives fewer edges.")
 @click.option("--seed", type=int, default=0, show_default=True)
 @click.option("--effort", type=float, default=1, show_default=True, help="The multiple of the usual annealing work.")
 @click.option("-t", "t", type=int, default=1, show_default=True, help="The colliders that a greedy move may swap.")
-@click.option("--max-head-size", type=int, help="2 keeps to simple MAGs.  [default: 10, and 2 for greedy]")
-@click.option("--delimiter", help="What separates the cells, such as ';' or tab.  [default: detected]")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.  [default: detected]")
-@click.option("--header/--no-header", default=None, help="Whether the first row has names.  [default: detected]")
-@click.option("--skip", type=click.IntRange(0, 10**9), metavar="N", help="The lines above the header.")
-@click.option("--encoding", default="utf-8-sig", help="The file's encoding.  [default: UTF-8]")
+@click.option("--max-head-size", type=int, help="2 keeps to simple MAGs.  [default: none, and 2 for greedy]")
 @json_option
 def learn(
-    data: str,
+    data: "Table | Covariance",
+    treatment: dict[str, Any],
     knowledge: str | None,
-    columns: tuple[str, ...],
-    exclude: tuple[str, ...],
-    delimiter: str | None,
-    decimal: str | None,
-    header: bool | None,
-    skip: int | None,
-    encoding: str,
+    output: str | None,
     as_json: bool,
     **options: Any,
-) -> Status:
-    """Learn a PAG from DATA: a CSV or TSV file with a column for each variable, or - for standard input.
+) -> None:
+    """Learn a PAG from DATA: a CSV or TSV file with a column for each variable, a covariance file, or - for standard input.
 
     The report is itself a graph, which the other commands can read.
     """
     from imsets import learning
 
+    suffix = Path(output or "report.txt").suffix.lower()
+    if suffix not in (*_PICTURES, *_GRAPH_FILES):
+        raise click.UsageError(
+            f"the name {output} implies no format; end it in one of {', '.join(_PICTURES + _GRAPH_FILES)}"
+        )
     known = None if knowledge is None else _read_knowledge(knowledge)
-    rows = learning.read_table(
-        "/dev/stdin" if data == "-" else data,
-        delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
-        decimal=decimal,
-        header=header,
-        skip=skip,
-        encoding=encoding,
-    )
-    for note in rows.notes:
-        click.echo(f"imsets: {note}", err=True)
-    chosen, left_out = _named(columns, rows.vertices) or None, _named(exclude, rows.vertices)
-    found = learning.learn(rows, knowledge=known, columns=chosen, exclude=left_out, progress=True, **options)
+    found = learning.learn(data, knowledge=known, progress=True, **treatment, **options)
+    print_notes(found.notes)
     if as_json:
         print_json(_as_json(found))
     else:
         click.echo("\n".join(_report(found, options["bootstrap"])))
-    return Status.DONE
+    if output is not None:
+        (drawing.draw if suffix in (*_PICTURES, ".dot", ".gv") else write_graph)(found.marks, output)
 
 
 def _read_knowledge(path: str) -> "Knowledge":
@@ -89,47 +81,53 @@ def _read_knowledge(path: str) -> "Knowledge":
         raise ParseError(f"{path}, {error}") from None
 
 
-def _named(lists: tuple[str, ...], offered: tuple[Vertex, ...]) -> list[Vertex]:
-    parts = [part for text in lists for part in ([text] if text in offered else text.split(","))]
-    names = [label_from_text(part.strip()) for part in parts if part.strip()]
-    for name in names:
-        if name not in offered:
-            raise InputError(f"there is no column {spell(name)}: the columns are {preview(offered)}")
-    return names
-
-
 def _as_json(found: "Result") -> dict[str, object]:
-    import attrs
-
     return {
-        "vertices": found.pag.vertices,
-        **{kind: getattr(found.pag, kind) for kind in ("directed", "bidirected", "partial", "nondirected")},
+        **{name: getattr(found.pag, name) for name in ("vertices", *EDGE_KINDS)},
         "pag": str(found.pag),
         "mag": str(found.mag),
-        **{name: getattr(found, name) for name in ("kind", "rows", "score", "penalty", "settled")},
+        **{
+            name: getattr(found, name)
+            for name in ("kind", "kinds", "missing", "rows", "score", "penalty", "settled", "causes")
+        },
+        "hubs": [natural(children) for children in found.hubs],
+        "marks": graph_json.document(found.marks),
         "stability": [attrs.asdict(pair) for pair in found.stability],
+        "fit": fit_document(found.fit),
     }
 
 
+def _comments(*lines: str) -> list[str]:
+    return ["", *(f"# {line}" for text in lines for line in text.split("\n"))] if lines else []
+
+
 def _report(found: "Result", resamples: int) -> list[str]:
-    pag, kind = found.pag, "Gaussian" if found.kind == "gaussian" else "discrete"
-    stability = {frozenset((pair.a, pair.b)): pair for pair in found.stability}
-    lines = [
-        f"# {found.rows:,} rows of {len(pag.vertices)} variables, treated as {kind}",
-        f"# score {found.score:.2f}, with penalty {found.penalty:g}",
-        write_edges(tuple(pag.vertices), []),
+    stability, support = {frozenset((pair.a, pair.b)): pair for pair in found.stability}, found.support
+    rows = []
+    for edge in found.marks.edges:
+        remark = f"# support {support[edge.b, edge.a]:4.0%} {support[edge.a, edge.b]:4.0%}"
+        if pair := stability.pop(frozenset((edge.a, edge.b)), None):
+            remark += f"; adjacent in {pair.adjacent:4.0%}, the same marks in {pair.same:4.0%}"
+        rows.append((edge, remark))
+    absent = [
+        f"{spell(pair.a)} and {spell(pair.b)} have no edge here, but are adjacent in {pair.adjacent:.0%}"
+        for pair in stability.values()
+        if pair.adjacent >= _OFTEN
     ]
-    if resamples:
-        pairs = [(edge, stability.pop(frozenset((edge.a, edge.b)))) for edge in pag.marked_edges()]
-        rows = [(edge, f"# adjacent in {p.adjacent:4.0%}, the same marks in {p.same:4.0%}") for edge, p in pairs]
-        lines += [*table(rows), "", f"# The shares are of {resamples} bootstrap resamples."]
-        lines += [
-            f"# {spell(pair.a)} and {spell(pair.b)} have no edge here, but are adjacent in {pair.adjacent:.0%}"
-            for pair in stability.values()
-            if pair.adjacent >= _OFTEN
-        ]
-    else:
-        lines += map(str, pag.marked_edges())
-    if found.settled:
-        lines += ["", "# The knowledge settles these circles:", *(f"#   {edge}" for edge in found.settled)]
-    return [*lines, "", _LEGEND]
+    causes = [f"{spell(a)} is a cause of {spell(b)}, perhaps an indirect one" for a, b in found.causes]
+    hubs = [
+        f"One hidden variable seems to act on {', '.join(map(spell, natural(children)))}" for children in found.hubs
+    ]
+    return [
+        *_comments(*describe(found.rows, found.kind, found.kinds, found.missing))[1:],
+        f"# score {found.score:.2f}, with penalty {found.penalty:g}",
+        write_edges(tuple(found.pag.vertices), []),
+        *(table(rows) if rows else []),
+        *_comments(_LEGEND),
+        *_comments(*[f"The shares are of {resamples} bootstrap resamples."] * bool(resamples), *absent),
+        *_comments(
+            *["The knowledge settles marks of these edges:"] * bool(found.settled), *(f"  {e}" for e in found.settled)
+        ),
+        *_comments(*(causes or ["No effect is firm enough to state."]), *hubs),
+        *_comments("The fit, which is flattered because the graph comes from the same data:", str(found.fit)),
+    ]

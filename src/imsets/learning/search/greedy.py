@@ -14,12 +14,15 @@ from functools import cache, partial
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
+import attrs
+
 from imsets.bits.graph import BitGraph
+from imsets.bits.models import imset_of
 from imsets.bits.pag import BitPAG, mag_edges, orient_arrowheads, pag_of
 from imsets.bits.sets import image, mask_of, members
 from imsets.learning.information import interaction
-from imsets.learning.problem import WORTH_TRYING, Problem, Report
-from imsets.learning.scoring import head_score, rows_of, score_of
+from imsets.learning.search.problem import WORTH_TRYING, Problem, Progress, part_of
+from imsets.markov.properties import refined_triples
 from imsets.runtime.limits import require_vertices
 
 MAX_GREEDY_VARIABLES = 100
@@ -106,18 +109,17 @@ class _Search:
         self.problem, self.t = problem, t
         self.max_head_size = 1
         self.tried: set[tuple[int, ...]] = set()
-        self.head_score = cache(partial(head_score, problem.data, problem.penalty))
+        self.cost, self.entropy = cache(problem.margins.cost), cache(problem.margins.entropy)
+        self.head_cost = cache(partial(interaction, self.cost))
 
     def completions(self, sketch: Sketch) -> Iterator[Candidate]:
         """Apply the orientation rules, and take both ways at each new discriminating path."""
         pag, known, settled, used = BitPAG(sketch.adjacent), self.problem.constraints, dict(sketch.ends), []
         for b, into in enumerate(sketch.into):
-            for a in members(known.required.parents[b] & pag.adjacent[b]):
-                pag.direct(a, b)
-            for a in members(known.barred[b] & pag.adjacent[b]):
-                pag.point(b, a)
             for a in pag.unshielded(into) if into & (into - 1) else ():
                 pag.point(a, b)
+        if known:
+            known.orient(pag)
 
         def is_collider(b: int, c: int) -> bool | None:
             answer = settled.get((b, c)) if self.max_head_size > 1 else False  # a collider there has a bidirected edge
@@ -139,7 +141,7 @@ class _Search:
         problem = self.problem
         if len(mag.order) < mag.n or any(mag.above[a] >> b & 1 or mag.above[b] >> a & 1 for a, b in mag.bidirected):
             return -math.inf
-        if not problem.constraints.admits(mag):
+        if problem.constraints and problem.constraints.broken(mag):
             return -math.inf
         heads, earlier = [], 0
         for last in mag.order:
@@ -149,19 +151,22 @@ class _Search:
                 if size > self.max_head_size or (size == 2 and not head & mag.siblings[last]):
                     return -math.inf
                 heads.append((head, tail))
-        value = math.fsum(self.head_score(head, tail) for head, tail in heads)
+        value = -math.fsum(self.head_cost(head, tail) for head, tail in heads)
         if problem.guard and self.max_head_size > 2 and any(head.bit_count() > 2 for head, _ in heads):
-            return min(value, score_of(mag, problem.data, problem.penalty, refined=True))
+            refined = imset_of((1, triple) for triple in refined_triples(mag, mag.order))
+            return min(value, math.fsum(c * self.cost(mask) for mask, c in refined.items()) - self.cost(mag.everything))
         return value
 
     def promise(self, mag: BitGraph, a: int, b: int) -> float:
         """Return 2N·I(a; b | their parents), a cheap sign of what an edge between them could gain."""
-        data = self.problem.data
-        return -2 * rows_of(data) * interaction(data, 1 << a | 1 << b, mag.parents[a] | mag.parents[b])
+        return (
+            -2 * self.problem.margins.rows * interaction(self.entropy, 1 << a | 1 << b, mag.parents[a] | mag.parents[b])
+        )
 
     def additions(self, pag: BitPAG, base: Sketch, mag: BitGraph, near: int) -> Iterator[list[Sketch]]:
         """Yield the ways to add an edge at some vertices, for two pairs at a time, the most promising first."""
-        apart, problem = self.problem.constraints.apart, self.problem
+        problem = self.problem
+        apart = problem.constraints.apart if problem.constraints else [0] * mag.n
         pairs = ((a, b) for a, b in combinations(range(mag.n), 2) if not (mag.adjacent[a] | apart[a]) >> b & 1)
         promises = {(a, b): self.promise(mag, a, b) for a, b in pairs if (1 << a | 1 << b) & near}
         gaps = [pair for pair, promise in promises.items() if promise > problem.price * WORTH_TRYING]
@@ -228,14 +233,25 @@ class _Search:
         return None
 
 
-def greedy(problem: Problem, t: int, report: Report) -> BitGraph:
-    require_vertices(problem.n, MAX_GREEDY_VARIABLES, "the greedy search", "use the default search")
-    search, start = _Search(problem, t), problem.constraints.required
+def _climb(problem: Problem, start: BitGraph, t: int, progress: Progress) -> Candidate:
+    search, largest = _Search(problem, t), problem.max_head_size or 2
+    search.max_head_size = largest
     current, steps = Candidate(search.score(start), start, frozenset()), 0
-    for size in sorted({1, min(2, problem.max_head_size), problem.max_head_size}):
+    for size in sorted({1, min(2, largest), largest}):
         search.max_head_size, changed = size, 0
         while better := search.best(search.moves(current, changed), current.score) or (t and search.escape(current)):
             changed = mask_of(v for v in range(problem.n) if better.mag.adjacent[v] != current.mag.adjacent[v])
             current, steps = better, steps + 1
-            report(1 - math.exp(-steps / problem.n))  # the number of steps is not known beforehand
-    return current.mag
+            progress(1 - math.exp(-steps / problem.n))  # the number of steps is not known beforehand
+    return current
+
+
+def greedy(problem: Problem, t: int, progress: Progress) -> BitGraph:
+    """Knowledge could wall the search in, so it also runs without, and that result counts if its class can obey."""
+    require_vertices(problem.n, MAX_GREEDY_VARIABLES, "the greedy search", "use the default search")
+    empty, known = BitGraph(problem.n, (), ()), problem.constraints
+    if known is None:
+        return _climb(problem, empty, t, progress).mag
+    bound = _climb(problem, known.required, t, part_of(progress, 0, 0.5))
+    free = _climb(attrs.evolve(problem, constraints=None), empty, t, part_of(progress, 0.5, 1))
+    return (free.score > bound.score + problem.tolerance and known.obedient_member(free.mag)) or bound.mag

@@ -1,0 +1,1 @@
+"""Tests of a graph against data. `gaussian` and `categorical` test its statements, and `overall` adds those up."""

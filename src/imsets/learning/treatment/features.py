@@ -1,0 +1,156 @@
+"""Any mix of columns as jointly Gaussian features."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import attrs
+import numpy as np
+
+from imsets.algebra.labels import Ground
+from imsets.learning.arrays import Flags, FloatMatrix, Floats
+from imsets.learning.margins.gaussian import Gaussian
+from imsets.learning.tables.cells import FEW_LEVELS, Variable
+from imsets.learning.tables.table import ColumnKind
+from imsets.learning.treatment import latent
+from imsets.learning.treatment.levels import Plan, contrasts, normal_scores, reduced
+from imsets.learning.treatment.measurements import features_of_measurements, ranked, standardised
+from imsets.learning.treatment.moments import RIDGE, Block, correlation, design, shares_of, some_rows
+
+SCALE_LEVELS = 5
+"""With fewer levels, little is lost by ignoring the order of their codes."""
+MANY_CODES, ROWS_FOR_A_CODE = 30, 20
+"""Whole numbers with up to so many values, and so many rows for each, are tested for being codes."""
+SCALE_PRIOR, DECISIVE = 0.7, 10
+"""How far ratings are corrected for rounding with no evidence either way, and the nats that move that from 0 to 1."""
+MOST_SWELLING = 40
+"""If the correction would make some estimate vary this many times as much, the columns are too exact to be rounded."""
+
+
+@attrs.frozen(eq=False)
+class Features:
+    ground: Ground
+    blocks: tuple[Block, ...]
+    kinds: tuple[ColumnKind, ...]
+    series: FloatMatrix
+    """The Hermite series of each feature, as a function of a Gaussian variable that it may have been rounded from."""
+    strength: float = 0
+    """How far the correlations are moved to those before rounding."""
+
+    @property
+    def rounded(self) -> Flags:
+        """Which variables may be rounded Gaussian ones."""
+        return np.asarray(self.series[np.cumsum([block.width for block in self.blocks]) - 1, 0] < 1)
+
+    @property
+    def has_ratings(self) -> bool:
+        """Whether some of those have three levels or more."""
+        return any(len(block.scores) > 2 for block in compress(self.blocks, self.rounded))
+
+    def corrected(self, observed: FloatMatrix) -> FloatMatrix:
+        return latent.unrounded(observed, self.series, self.strength) if self.strength else observed
+
+    def margins(self, observed: FloatMatrix, caution: float = 0.5) -> Gaussian:
+        """Return the margins, from the correlations of the features as they are.
+
+        The noise that rounding adds is worked out for conditions on all other columns. A search makes smaller ones, so
+        it takes only the power `caution` of that.
+        """
+        n, rows, matrix = len(self.blocks), len(self.blocks[0]), self.corrected(observed)
+        widths = np.array([block.width for block in self.blocks])
+        seen = np.array([block.is_seen() for block in self.blocks], np.float32)
+        noise = seen.shape[1] / np.maximum(seen @ seen.T, 0.1).astype(float)
+        if self.strength:
+            swelling = latent.added_noise(matrix, self.series, self.strength)[np.cumsum(widths) - 1] ** caution
+            noise *= np.outer(swelling, swelling)
+        usual = float(np.median(noise[np.triu_indices(n, 1)])) if n > 1 else 1.0
+        usual = min(usual, max(1, rows / (n + 2)))
+        return Gaussian(self.ground, rows / usual, matrix, widths, noise / usual, np.zeros(n))
+
+
+def _is_measured(variable: Variable) -> bool:
+    return variable.kind == "continuous" or (variable.kind is None and not variable.has_few_levels())
+
+
+def _plan(variable: Variable) -> Plan:
+    if _is_measured(variable):
+        most = min(MANY_CODES, len(variable.values) // ROWS_FOR_A_CODE)
+        may_be_codes = not variable.kind and most > FEW_LEVELS and variable.has_few_levels(most)
+        return "many codes" if may_be_codes and not (variable.values % 1 > 0).any() else "fixed"
+    if variable.kind == "ordinal":
+        return "fixed" if variable.ordered else "one score"
+    values = variable.levels[0]
+    if len(values) == 2:
+        return "fixed"
+    # Fractions are no codes, and a few rows can't tell how to score the levels.
+    needs_order = len(values) >= SCALE_LEVELS or (values % 1).any() or len(variable.values) < ROWS_FOR_A_CODE * len(values)
+    return "scale" if not variable.kind and variable.ordered and needs_order else "any score"
+
+
+def _by_levels(variable: Variable, plan: Plan) -> Block:
+    if variable.kind == "ordinal" and variable.ordered:
+        return ranked(variable)
+    values, codes = variable.levels
+    return Block(contrasts(shares_of(codes, len(values)), len(codes), plan in ("scale", "many codes")), codes)
+
+
+def _kind(variable: Variable, block: Block, by_codes: bool) -> ColumnKind:
+    steps = np.diff(block.scores[:, 0])
+    monotone = block.width == 1 and len(steps) > 1 and ((steps > 0).all() or (steps < 0).all())
+    return variable.kind or ("ordinal" if by_codes or (variable.ordered and monotone) else "nominal")
+
+
+def _doubt(margins: Gaussian) -> float:
+    """Count, softly, the partial correlations that are not zero. Each costs up to 4.5 nats."""
+    owner = np.repeat(np.arange(len(margins.ground)), margins.dimensions)
+    precision = np.linalg.inv(margins.correlation)
+    squares = precision**2 / np.outer(precision.diagonal(), precision.diagonal())
+    statistics = (squares * margins.rows / margins.noise[np.ix_(owner, owner)])[owner[:, None] < owner]
+    return float(-np.logaddexp(-statistics / 2, -4.5).sum())
+
+
+def raw_features(ground: Ground, variables: Sequence[Variable]) -> Features:
+    """Take every column's numbers as they are."""
+    blocks, n = tuple(standardised(variable) for variable in variables), len(variables)
+    return Features(ground, blocks, ("continuous",) * n, np.tile(latent.UNROUNDED, (n, 1)))
+
+
+def features_of(ground: Ground, variables: Sequence[Variable]) -> Features:
+    """Choose the features of each column."""
+    measured = [v for v, variable in enumerate(variables) if _is_measured(variable)]
+    numbers = dict(zip(measured, features_of_measurements([variables[v] for v in measured]), strict=True))
+    plans = [_plan(variable) for variable in variables]
+    first = [
+        numbers[v] if v in numbers and plan == "fixed" else _by_levels(variables[v], plan)
+        for v, plan in enumerate(plans)
+    ]
+    blocks, by_codes, all_scales = reduced(first, plans)
+    numbers = {v: block for v, block in numbers.items() if plans[v] == "fixed" or by_codes[v]}
+    blocks = [numbers.get(v, block) for v, block in enumerate(blocks)]
+    kinds = ["continuous" if v in numbers else _kind(variables[v], blocks[v], by_codes[v]) for v in range(len(blocks))]
+
+    # Among true categories, a score for three levels is no sign of a Gaussian variable behind it.
+    series = []
+    for block, kind in zip(blocks, kinds, strict=True):
+        levels = len(block.scores)
+        is_rounded = block.codes is not None and block.width == 1 and 10 * levels < len(block) + 100
+        if is_rounded and (all_scales or (kind != "nominal" and levels >= SCALE_LEVELS)):
+            series.append(latent.hermite_series(block.shares(), block.scores[:, 0]))
+        else:
+            series += [latent.UNROUNDED] * block.width
+    return Features(ground, tuple(blocks), tuple(kinds), np.array(series))
+
+
+def estimate(features: Features) -> tuple[Features, Gaussian]:
+    """Return the margins, with ratings corrected for rounding as far as that makes the data simpler."""
+    observed = correlation(features.blocks)
+    plain = features.margins(observed)
+    rounded = features.rounded
+    if not rounded.any():
+        return features, plain
+    fully = attrs.evolve(features, strength=1).margins(observed, caution=1)
+    if plain.rows * (fully.noise / plain.noise).max() > MOST_SWELLING * fully.rows:
+        return attrs.evolve(features, series=np.tile(latent.UNROUNDED, (len(observed), 1))), plain
+    on_scales = np.mean([len(block.scores) >= SCALE_LEVELS for block in compress(features.blocks, rounded)])
+    strength = SCALE_PRIOR * on_scales + (_doubt(plain) - _doubt(fully)) / DECISIVE
+    features = attrs.evolve(features, strength=round(float(np.clip(strength, 0, 1)), 2))
+    return features, features.margins(observed)
