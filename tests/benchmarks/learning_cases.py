@@ -132,7 +132,8 @@ def table(family, seed, rows=2000):
     if family in ("mixed", "coded", "categorical"):
         levels = random.integers(2, 5, len(edges)) * (random.random(len(edges)) < 0.5 + (family == "categorical"))
         columns = additive(random, edges, levels, rows, random.uniform(0.7, 1.3))
-        columns = [c if not count else c + 1 if family == "coded" else letters(c) for c, count in zip(columns, levels)]
+        for v in np.flatnonzero(levels):
+            columns[v] = columns[v] + 1 if family == "coded" else letters(columns[v])
         return case_of(random, edges, hidden, columns, rows, levels)
     root = linear_root(random, edges, 0.3, random.uniform(0.8, 1.3))
     errors = random.exponential if family == "skewed errors" else random.normal

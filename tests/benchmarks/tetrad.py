@@ -59,7 +59,10 @@ def search(name, treatment, case, patience=60):
     """Return the matrix of marks in pcalg's coding and the seconds taken, or None if Tetrad fails or takes too long."""
     test, score = TREATMENTS[treatment]
     parts = [_new(f"algcomparison.independence.{test}")] + [_new(f"algcomparison.score.{score}")] * (name != "fci")
-    algorithm, parameters = _new(f"algcomparison.algorithm.oracle.pag.{_SEARCHES[name]}", *parts), _new("util.Parameters")
+    algorithm, parameters = (
+        _new(f"algcomparison.algorithm.oracle.pag.{_SEARCHES[name]}", *parts),
+        _new("util.Parameters"),
+    )
     parameters.set("verbose", False)
     data, thread = _data(case), jpype.JClass("java.lang.Thread").currentThread()
     alarm = threading.Timer(patience, thread.interrupt)

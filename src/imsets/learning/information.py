@@ -1,7 +1,7 @@
 """Information as set functions, in nats. Pair one with an imset u by `u.dot(function)`.
 
-`data` is a `Covariance`, a `Distribution`, an `ExactDistribution`, or rows: an array, a data frame or a `Table`. Rows are
-taken as `score` takes them, and `kind` overrules that. Each function remembers the values that it has worked out.
+`data` is a `Covariance`, a `Distribution`, an `ExactDistribution`, or rows: an array, a data frame or a `Table`.
+Rows are taken as `score` takes them, and `kind` overrules that. Each function remembers the values that it has found.
 """
 
 import math

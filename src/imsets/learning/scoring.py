@@ -1,7 +1,7 @@
 """The imset score: −2N (H_V + ⟨m, u⟩) − penalty · k log N, for N rows and k parameters. Higher is better.
 
 In category (i), u is the standard imset u_G, and H_V + ⟨m, u_G⟩ is a sum over the heads of G, so no model is fitted.
-Outside it ⟨m, u_G⟩ can vanish, or be negative, on data that contradicts the graph, and the refined imset takes its place.
+Outside it ⟨m, u_G⟩ can vanish, or be negative, on data that contradicts the graph, so the refined imset is used there.
 """
 
 import math

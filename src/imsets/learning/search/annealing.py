@@ -5,7 +5,6 @@ better parts of the one before. Then the chain runs on at about the temperature 
 graph visited whose PAG is nearest to those of all the others. Its marks are wrong less often than the top scorer's.
 """
 
-import math
 from collections import defaultdict
 
 import numpy as np
@@ -53,7 +52,9 @@ class Annealing:
         self.problem, self.chain = problem, Chain(problem, random)
         n, chain = problem.n, self.chain
         self.best = chain.best_dag(None if start is None else graph_of(start).order)
-        self.start = start if start is not None else chain.best_dag(obedient=False) if problem.constraints else self.best
+        self.start = self.best if start is None else start
+        if start is None and problem.constraints:
+            self.start = chain.best_dag(obedient=False)
         self.degree = np.count_nonzero(self.start) / n
         crowding = min(max(self.degree / 3.5, 1), 3) ** 2
         self.size = max(n * min(n * max(1, n / 25), 600) * crowding, SMALLEST_SIZE)
@@ -134,6 +135,6 @@ def _packed(pag: BitPAG) -> int:
 def _medoid(visits: list[tuple[BitGraph, int]], circle_weight: float) -> BitGraph:
     pags = [pag_of(graph) for graph, _ in visits]
     marks, circles = list(map(_packed, pags)), [sum(map(int.bit_count, pag.circles)) for pag in pags]
-    weights = [count * math.exp(circle_weight * (own - max(circles))) for (_, count), own in zip(visits, circles, strict=True)]
-    losses = [sum(weight * (own ^ other).bit_count() for other, weight in zip(marks, weights, strict=True)) for own in marks]
-    return visits[losses.index(min(losses))][0]
+    weights = np.array([count for _, count in visits]) * np.exp(circle_weight * (np.array(circles) - max(circles)))
+    distances = np.array([[(own ^ other).bit_count() for other in marks] for own in marks])
+    return visits[int((distances @ weights).round(9).argmin())][0]

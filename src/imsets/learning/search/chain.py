@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from imsets.bits.graph import BitGraph
-from imsets.learning.arrays import ByteMatrix, FloatMatrix, Integers
+from imsets.learning.arrays import ByteMatrix, Integers
 from imsets.learning.constraints import Constraints
 from imsets.learning.margins import Margins
 from imsets.learning.search.kernel import jobs

@@ -18,7 +18,8 @@ from imsets.learning.search.problem import Problem, Progress, part_of
 EXTRA_WORK = 2_000_000
 """The most work, in all, for the rounds that are added on dense or ambiguous data."""
 RESAMPLES = 12
-P = dict(hubs=1, share=4, margin=1, hubeffort=0.15, shakes=1, least=3, central=0)
+FEWEST_ROUNDS, SHARE_OF_ROUNDS, SHARE_OF_FITS = 3, 0.25, 0.15
+"""The work for each resample, against that for the data itself."""
 
 
 @attrs.frozen(eq=False)
@@ -54,7 +55,7 @@ def _projected(problem: Problem, graph: BitGraph, rounds: int, model: LinearMode
     mag = whole.latent_projection(range(problem.n, graph.n)).to_mag().bits
     hubs = tuple(own for below in graph.children[problem.n :] if (own := below & mag.everything).bit_count() > 2)
     member = problem.constraints.obedient_member(mag) if problem.constraints else mag
-    return member and Outcome(member, rounds, model, hubs)
+    return None if member is None else Outcome(member, rounds, model, hubs)
 
 
 def _annealed(problem: Problem, random: np.random.Generator, effort: float, progress: Progress) -> Annealing:
@@ -65,13 +66,13 @@ def _annealed(problem: Problem, random: np.random.Generator, effort: float, prog
 
 def _without_knowledge(problem: Problem, random: np.random.Generator, effort: float, progress: Progress) -> Outcome:
     plain = _annealed(problem, random, effort, part_of(progress, 0, 0.3))
-    hubs = Hubs.of(problem, random, effort) if P["hubs"] else None
+    hubs = Hubs.of(problem, random, effort)
     if hubs and (model := hubs.search(plain.best, part_of(progress, 0.3, 0.7))):
         wider = _on_completed(problem, hubs, model, ROUNDS)
         # What the completed data gains, the observed data gains at least.
         gain = _cost(wider.problem, edges_of_arrows(model.arrows)) - _cost(wider.problem, wider.best)
         constant = problem.n * problem.margins.rows * np.log(2 * np.pi)
-        if hubs.cost(model) + constant - gain + P["margin"] * problem.price < _cost(problem, plain.best):
+        if hubs.cost(model) + constant - gain + problem.price < _cost(problem, plain.best):
             outcome = _projected(problem, wider.most_central(effort, part_of(progress, 0.7, 1)), plain.rounds, model)
             assert outcome is not None
             return outcome
@@ -98,11 +99,11 @@ def resampled(problem: Problem, found: Outcome, random: np.random.Generator) -> 
     """Search again on resamples, each time from new orders, with about a quarter of the work."""
     for _ in range(RESAMPLES):
         again = attrs.evolve(problem, margins=problem.margins.resample(random))
-        if found.model and (hubs := Hubs.of(again, random, P["hubeffort"])):
-            model = hubs.adapted(found.model, P["shakes"])
+        if found.model and (hubs := Hubs.of(again, random, SHARE_OF_FITS)):
+            model = hubs.adapted(found.model)
             if outcome := _projected(again, graph_of(_on_completed(again, hubs, model, 2).best), 2, model):
                 yield outcome.mag
                 continue
         run = Annealing(again, random)
-        run.climb(max(P["least"], found.rounds // P["share"]))
-        yield run.most_central(P["central"]) if P["central"] else graph_of(run.best)
+        run.climb(max(FEWEST_ROUNDS, int(SHARE_OF_ROUNDS * found.rounds)))
+        yield graph_of(run.best)

@@ -13,40 +13,40 @@ import numpy as np
 
 from imsets.algebra.labels import Ground
 from imsets.learning.arrays import ByteMatrix, Flags, FloatMatrix
-from imsets.learning.margins import Margins, Prices
+from imsets.learning.margins import Prices
 from imsets.learning.margins.gaussian import Gaussian
 from imsets.learning.search.chain import Chain
 from imsets.learning.search.linear import LinearModel, descendants
 from imsets.learning.search.problem import Problem, Progress, unwatched
 
 MAX_VARIABLES = 200
-P = dict(
-    least=4,
-    first=5,
-    stricts=(0.6, 0.8, 1),
-    overlap=0.7,
-    tries=5,
-    fresh=1,
-    kicks=3,
-    patience0=2,
-    patience=5,
-    fits=1500,
-    margin=0,
-    hope=8,
-    final=6,
-    resid=0.5,
-)
+MAX_FITS = 1500
+"""The work for each unit of effort, in models fitted."""
+STRICTNESS = 0.6, 0.8, 1
+"""A vertex joins a near clique if it is adjacent to such a share of it."""
+FIRST_CYCLES, FURTHER_CYCLES = 5, 2
+"""The independent cycles that a near clique needs to start the search, and then to be tried."""
+OVERLAP = 0.7
+"""A set that shares so much with one that was tried is passed over."""
+FIRST_PATIENCE, PATIENCE = 2, 5
+"""The sets to try in vain before any hub is found, and after one is."""
+PROMISING, HOPE = 5, 8
+"""The single changes to try in each step, and the prices of an edge by which a model worth shaking may lag."""
+SHAKES, FINAL_SHAKES = 3, 6
+FEWEST_NEIGHBOURS = 4
+LEAST_GAIN = 0.5
+"""In units of the score. The fits are no more exact than that."""
 
 
 def edges_of_arrows(arrows: Flags) -> ByteMatrix:
     return (arrows + 2 * arrows.T).astype(np.uint8)
 
 
-def near_cliques(adjacent: Flags) -> list[frozenset[int]]:
-    """Grow sets from each edge, by the vertex with the most links into them. Return those with most cycles first."""
+def near_cliques(adjacent: Flags) -> dict[frozenset[int], float]:
+    """Grow sets from each edge, by the vertex with the most links into them. Give their cycles, the most first."""
     pairs = np.argwhere(np.triu(adjacent & (adjacent.astype(np.float32) @ adjacent > 1)))
     found: dict[frozenset[int], float] = {}
-    for strictness in P["stricts"] if len(pairs) else ():
+    for strictness in STRICTNESS if len(pairs) else ():
         inside = np.zeros((len(pairs), len(adjacent)), np.float32)
         np.put_along_axis(inside, pairs, 1, axis=1)
         while True:
@@ -58,7 +58,8 @@ def near_cliques(adjacent: Flags) -> list[frozenset[int]]:
         cycles = (inside @ adjacent * inside).sum(axis=1) / 2 - inside.sum(axis=1) + 1
         for row, count in zip(inside, cycles.tolist(), strict=True):
             found[frozenset(np.flatnonzero(row).tolist())] = count
-    return sorted((members for members in found if found[members] >= 2), key=lambda members: -found[members]), found
+    ranked = sorted(found, key=found.__getitem__, reverse=True)
+    return {members: found[members] for members in ranked if found[members] >= FURTHER_CYCLES}
 
 
 class Hubs:
@@ -67,7 +68,7 @@ class Hubs:
     def __init__(self, margins: Gaussian, random: np.random.Generator, effort: float) -> None:
         self.margins, self.random, self.n = margins, random, len(margins.ground)
         self.price, self.effort = margins.prices.edge, effort
-        self.fits, self.most_fits = 0, P["fits"] * effort
+        self.fits, self.most_fits = 0, MAX_FITS * effort
 
     @classmethod
     def of(cls, problem: Problem, random: np.random.Generator, effort: float) -> "Hubs | None":
@@ -106,16 +107,15 @@ class Hubs:
 
     def _neighbours(self, model: LinearModel, complete: FloatMatrix) -> Iterator[Flags]:
         yield self._dag(complete, model.arrows)
-        yield from model.promising_changes(self.price * self._noise(len(complete)), P["tries"])
+        yield from model.promising_changes(self.price * self._noise(len(complete)), PROMISING)
         for hub in range(self.n, len(complete)):
             if model.arrows[:, hub].any():
                 yield _as_root(model.arrows, hub)
-        for _ in range(P["fresh"]):
-            yield self._dag(complete)
+        yield self._dag(complete)
 
     def climb(self, model: LinearModel) -> LinearModel:
         while self.fits < 2 * self.most_fits:
-            complete, to_beat = model.completed(), self.cost(model) - 0.5
+            complete, to_beat = model.completed(), self.cost(model) - LEAST_GAIN
             changed = (arrows for arrows in self._neighbours(model, complete) if (arrows != model.arrows).any())
             fitted = (self.fit(complete, arrows, to_beat) for arrows in changed)
             better = next((other for other in fitted if self.cost(other) < to_beat), None)
@@ -137,7 +137,7 @@ class Hubs:
         """Put a hidden root in the place of the edges among some vertices. It starts as their first component."""
         complete, size = model.completed(), len(model.arrows)
         among = np.ix_(children, children)
-        if self.random.random() < P["resid"]:
+        if self.random.random() < 0.5:  # of what the other vertices leave unexplained, or of the vertices themselves
             precision = np.linalg.inv(complete)[among]
             scale = np.sqrt(precision.diagonal())
             weights = np.linalg.eigh(precision / scale / scale[:, None])[1][:, 0] * scale
@@ -150,42 +150,39 @@ class Hubs:
         larger[:size, :size], larger[size, :size], larger[:size, size] = complete, loadings, loadings
         return self.climb(self.fit(larger, arrows))
 
-    def adapted(self, model: LinearModel, shakes: int) -> LinearModel:
+    def adapted(self, model: LinearModel) -> LinearModel:
         """Return a model for this data, from one for data like it."""
         moved = LinearModel(self.margins.correlation, model.rows, model.arrows, model.weights, model.errors)
         model = self.climb(self.fit(moved.completed(), model.arrows))
-        for _ in range(shakes):
-            model = self._shaken(model, int(self.random.integers(self.n, len(model.arrows))))
-        return model
+        return self._shaken(model, int(self.random.integers(self.n, len(model.arrows))))
 
     def search(self, edges: ByteMatrix, progress: Progress = unwatched) -> LinearModel | None:
         """Return a model with hidden vertices that beats the best DAG near a graph, if one is found."""
-        cl, cyc = near_cliques(edges > 0)
-        if not cl or cyc[cl[0]] < P["first"]:
+        if max(near_cliques(edges > 0).values(), default=0) < FIRST_CYCLES:
             return None
         observed = self.margins.correlation
         starts = (self._dag(observed, edges == 1), self._dag(observed))
         best = min((self.fit(observed, arrows) for arrows in starts), key=self.cost)
         tried: list[frozenset[int]] = []
-        patience = P["patience0"] * self.effort
+        patience = FIRST_PATIENCE * self.effort
         while patience > 0 and self.fits < self.most_fits:
-            cliques = near_cliques((best.arrows | best.arrows.T)[: self.n, : self.n])[0]
-            untried = (c for c in cliques if all(len(c & old) < P["overlap"] * len(c | old) for old in tried))
+            cliques = near_cliques((best.arrows | best.arrows.T)[: self.n, : self.n])
+            untried = (c for c in cliques if all(len(c & old) < OVERLAP * len(c | old) for old in tried))
             if (clique := next(untried, None)) is None:
                 break
             tried.append(clique)
             model, hub = self._with_hub(best, sorted(clique)), len(best.arrows)
-            for _ in range(P["kicks"]):
-                if self.cost(model) < self.cost(best) + P["hope"] * self.price:
+            for _ in range(SHAKES):
+                if self.cost(model) < self.cost(best) + HOPE * self.price:
                     model = self._shaken(model, hub)
-            if self.cost(model) < self.cost(best) - P["margin"] * self.price - 0.5 and _is_hub(model.arrows, hub):
-                best, patience = model, P["patience"] * self.effort
+            if self.cost(model) < self.cost(best) - LEAST_GAIN and _is_hub(model.arrows, hub):
+                best, patience = model, PATIENCE * self.effort
             else:
                 patience -= 1
             progress(min(self.fits / self.most_fits, 1))
         if len(best.arrows) == self.n:
             return None
-        for _ in range(P["final"]):
+        for _ in range(FINAL_SHAKES):
             best = self._shaken(best, int(self.random.integers(self.n, len(best.arrows))))
         return best
 
@@ -198,4 +195,4 @@ def _as_root(arrows: Flags, hub: int) -> Flags:
 
 
 def _is_hub(arrows: Flags, hub: int) -> bool:
-    return bool(arrows[hub].sum() >= 2 and (arrows[hub] | arrows[:, hub]).sum() >= P["least"])
+    return bool(arrows[hub].sum() >= 2 and (arrows[hub] | arrows[:, hub]).sum() >= FEWEST_NEIGHBOURS)

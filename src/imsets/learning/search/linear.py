@@ -2,7 +2,7 @@
 
 With weights B, error variances D and T = (I − B)⁻¹, all the vertices have the covariance F = T D Tᵀ. The observed part
 Σ changes with the weight of p -> v by T_v F_pᵀ + F_p T_vᵀ, and with the variance of v by T_v T_vᵀ. So a parameter is a
-pair of columns of U = [T F], and the gradient and Fisher's information are entries of Uᵀ Σ⁻¹ (S − Σ) Σ⁻¹ U and Uᵀ Σ⁻¹ U.
+pair of columns of U = [T F]. The gradient and Fisher's information come from Uᵀ Σ⁻¹ (S − Σ) Σ⁻¹ U and Uᵀ Σ⁻¹ U.
 They fit the model, and foretell what any one change of an edge would gain (Sörbom 1989).
 """
 
@@ -76,7 +76,7 @@ class LinearModel:
         return sources, targets, (np.append(targets, own), np.append(sources + len(self.arrows), own))
 
     def fitted(self, steps: int, to_beat: float = np.inf) -> "LinearModel":
-        """Take damped steps of Fisher scoring, unless the deviance is out of reach. Regression fits the other families."""
+        """Take damped steps of Fisher scoring near the hidden vertices, unless the deviance is out of reach."""
         hidden = np.arange(len(self.arrows)) >= self.n
         sources, targets, parameters = self._parameters(hidden | self.arrows[hidden].any(axis=0))
         model, damping, own = self, 1e-4, parameters[0][len(targets) :]
@@ -102,7 +102,7 @@ class LinearModel:
         return model
 
     def promising_changes(self, prices: FloatMatrix, count: int) -> Iterator[Flags]:
-        """Yield the DAGs that promise most, of those with an edge more, an edge less, or one in the place of another."""
+        """Yield the DAGs that promise most, of those with an edge more, an edge less, or one edge for another."""
         arrows, size = self.arrows, len(self.arrows)
         hidden = np.arange(size) >= self.n
         near = hidden | arrows[hidden].any(axis=0) | arrows[:, hidden].any(axis=1)

@@ -10,10 +10,9 @@ from imsets.bits.graph import BitGraph
 from imsets.bits.sets import members
 from imsets.learning.arrays import IntegerMatrix, Integers
 from imsets.learning.data import cell_numbers
-from imsets.learning.margins import Prices
+from imsets.learning.margins import Prices, crowding_price
 from imsets.learning.margins.tables import Tables
 from imsets.learning.search.chain import first_dag
-from imsets.learning.margins import crowding_price
 from imsets.learning.tables.cells import Variable
 from imsets.learning.treatment.features import Features
 from imsets.learning.treatment.moments import Block, some_rows
@@ -52,7 +51,7 @@ def _redraw(codes: IntegerMatrix, levels: Integers, dag: BitGraph, v: int, rows:
 
 
 def _completed(ground: Ground, variables: Sequence[Variable]) -> tuple[IntegerMatrix, Integers]:
-    """Return the codes and the numbers of levels. Missing cells are drawn from a DAG that is learned along with them."""
+    """Return the codes and the numbers of levels. Missing cells are drawn from a DAG that is learned with them."""
     codes, levels = np.array([v.levels[1] for v in variables]), np.array([len(v.levels[0]) for v in variables])
     gaps = {v: rows for v, column in enumerate(codes) if len(rows := np.flatnonzero(column == levels[v]))}
     dag, codes = BitGraph(len(codes), (), ()), codes % levels[:, None]
@@ -101,5 +100,6 @@ def tables_if_needed(variables: Sequence[Variable], features: Features) -> Table
     codes, levels = _completed(features.ground, variables)
     tables = _counted(features.ground, codes, levels)
     leak = _leak(features.blocks, codes, levels, first_dag(tables))
-    is_noticeable = leak * tables.rows > NOTICEABLE_LEAK and not (features.has_ratings and features.rounded.mean() > 0.7)
+    are_ratings = features.has_ratings and features.rounded.mean() > 0.7  # what leaks past those is their rounding
+    is_noticeable = leak * tables.rows > NOTICEABLE_LEAK and not are_ratings
     return tables if leak > LARGE_LEAK or is_noticeable else None

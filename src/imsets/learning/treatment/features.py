@@ -7,14 +7,14 @@ import attrs
 import numpy as np
 
 from imsets.algebra.labels import Ground
-from imsets.learning.arrays import Flags, FloatMatrix, Floats
+from imsets.learning.arrays import Flags, FloatMatrix
 from imsets.learning.margins.gaussian import Gaussian
 from imsets.learning.tables.cells import FEW_LEVELS, Variable
 from imsets.learning.tables.table import ColumnKind
 from imsets.learning.treatment import latent
-from imsets.learning.treatment.levels import Plan, contrasts, normal_scores, reduced
+from imsets.learning.treatment.levels import Plan, contrasts, reduced
 from imsets.learning.treatment.measurements import features_of_measurements, ranked, standardised
-from imsets.learning.treatment.moments import RIDGE, Block, correlation, design, shares_of, some_rows
+from imsets.learning.treatment.moments import Block, correlation, shares_of
 
 SCALE_LEVELS = 5
 """With fewer levels, little is lost by ignoring the order of their codes."""
@@ -82,7 +82,8 @@ def _plan(variable: Variable) -> Plan:
     if len(values) == 2:
         return "fixed"
     # Fractions are no codes, and a few rows can't tell how to score the levels.
-    needs_order = len(values) >= SCALE_LEVELS or (values % 1).any() or len(variable.values) < ROWS_FOR_A_CODE * len(values)
+    has_few_rows = len(variable.values) < ROWS_FOR_A_CODE * len(values)
+    needs_order = len(values) >= SCALE_LEVELS or (values % 1).any() or has_few_rows
     return "scale" if not variable.kind and variable.ordered and needs_order else "any score"
 
 
@@ -110,8 +111,8 @@ def _doubt(margins: Gaussian) -> float:
 
 def raw_features(ground: Ground, variables: Sequence[Variable]) -> Features:
     """Take every column's numbers as they are."""
-    blocks, n = tuple(standardised(variable) for variable in variables), len(variables)
-    return Features(ground, blocks, ("continuous",) * n, np.tile(latent.UNROUNDED, (n, 1)))
+    blocks = tuple(map(standardised, variables))
+    return Features(ground, blocks, tuple("continuous" for _ in blocks), np.tile(latent.UNROUNDED, (len(blocks), 1)))
 
 
 def features_of(ground: Ground, variables: Sequence[Variable]) -> Features:

@@ -86,7 +86,7 @@ def _by_gaps(incomplete: FloatMatrix) -> Iterator[tuple[FloatMatrix, Integers]]:
 def correlation(
     blocks: Sequence[Block], chosen: Integers | None = None, start: FloatMatrix | None = None
 ) -> FloatMatrix:
-    """Return the maximum-likelihood correlations of all or some rows, by the EM algorithm (Dempster, Laird and Rubin 1977).
+    """Return the maximum-likelihood correlations of all or some rows, by EM (Dempster, Laird and Rubin 1977).
 
     That is right if whether a cell is missing depends only on cells that are there.
     """

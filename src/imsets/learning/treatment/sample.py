@@ -10,10 +10,9 @@ import numpy as np
 from imsets.algebra.labels import Ground, Vertex
 from imsets.errors import InputError
 from imsets.learning.data import Covariance, Data, require_rows
-from imsets.learning.margins import Margins, Prices
+from imsets.learning.margins import Margins, Prices, crowding_price
 from imsets.learning.margins.gaussian import Gaussian
 from imsets.learning.margins.tables import Tables
-from imsets.learning.margins import crowding_price
 from imsets.learning.tables import checks
 from imsets.learning.tables.cells import Variable
 from imsets.learning.tables.table import ColumnKind
@@ -23,7 +22,8 @@ from imsets.learning.treatment.features import Features, estimate, features_of, 
 from imsets.learning.treatment.moments import correlation
 from imsets.learning.treatment.plain import covariance_of
 
-P = dict(mult=1, tab=0.4)
+TABLES_CROWDING = 0.4
+"""Contingency tables pay this share of the price of crowding, since their edges have more parameters to pay for."""
 
 
 @attrs.frozen(kw_only=True, slots=False)
@@ -87,14 +87,18 @@ class Sample:
         return attrs.evolve(self.margins, correlation=self.features.corrected(observed))
 
 
+def _alike(kind: ColumnKind, count: int) -> tuple[ColumnKind, ...]:
+    return (kind,) * count
+
+
 def _of_data(data: Data) -> Sample:
     n = len(data.vertices)
     if isinstance(data, Covariance):
         margins = Gaussian.of(data.ground, data.rows, data._correlation, np.log(data.matrix.diagonal()) / 2)
-        return Sample(margins, data.rows, "gaussian", ("continuous",) * n)
+        return Sample(margins, data.rows, "gaussian", _alike("continuous", n))
     levels, weights = np.array([len(values) for values in data._levels]), data._weights / data._weights.sum()
     tables = Tables(data.ground, data.rows or 2, data._cells.astype(np.int32), weights, levels)
-    return Sample(tables, data.rows, "discrete", ("nominal",) * n)
+    return Sample(tables, data.rows, "discrete", _alike("nominal", n))
 
 
 def _of_rows(variables: Sequence[Variable], kind: Kind | None, searching: bool) -> Sample:
@@ -102,7 +106,7 @@ def _of_rows(variables: Sequence[Variable], kind: Kind | None, searching: bool) 
     if searching or kind != "discrete":
         checks.require_informative(variables)
     if kind == "discrete":
-        return Sample(categories.tables_of(ground, variables), rows, kind, ("nominal",) * len(ground))
+        return Sample(categories.tables_of(ground, variables), rows, kind, _alike("nominal", len(ground)))
     features = raw_features(ground, variables) if kind == "gaussian" else features_of(ground, variables)
     measured = [variable for variable, own in zip(variables, features.kinds, strict=True) if own == "continuous"]
     if measured:
@@ -121,7 +125,8 @@ def treat(found: Chosen, kind: Kind | None = None, penalty: float | None = None,
     sample = _of_data(found.data) if isinstance(found.data, Data) else _of_rows(found.data, kind, searching)
     unit = math.log(max(sample.margins.rows, 2))
     if penalty is None:
-        penalty = 1.0 if kind == "discrete" else round(P["mult"] * (1 + crowding_price(len(found.ground)) * (P['tab'] if sample.kind == 'discrete' else 1) / unit), 2)
+        crowding = crowding_price(len(found.ground)) * (TABLES_CROWDING if sample.kind == "discrete" else 1)
+        penalty = 1.0 if kind == "discrete" else round(1 + crowding / unit, 2)
     prices = (Prices.flat if kind == "discrete" else Prices.graded)(penalty * unit)
     margins = attrs.evolve(sample.margins, prices=prices)
     return attrs.evolve(sample, margins=margins, chosen=found, penalty=penalty)

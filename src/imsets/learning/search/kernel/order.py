@@ -97,10 +97,10 @@ def _improve(search: OrderSearch, families: Families, v: int, end: int, left_out
 @inner
 def _offer(search: OrderSearch, families: Families, v: int, end: int, parent: int) -> None:
     """Let v take one more possible parent."""
-    if not search.barred[parent, v]:
-        if _toggled(search, families, v, parent)[0] > families.score[v] + search.costs.tolerance:
-            _toggle(search, families, v, parent)
-            _improve(search, families, v, end, NOBODY)
+    to_beat = families.score[v] + search.costs.tolerance
+    if not search.barred[parent, v] and _toggled(search, families, v, parent)[0] > to_beat:
+        _toggle(search, families, v, parent)
+        _improve(search, families, v, end, NOBODY)
 
 
 @inner
