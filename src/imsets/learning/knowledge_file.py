@@ -60,12 +60,15 @@ class _Parser:
                 raise self.fault(line, "a section, ")
         return found
 
-    def tiers(self, lines: list[_Line]) -> tuple[dict[int, list[Vertex]], dict[int, str]]:
+    def tiers(self, lines: list[_Line], main: bool) -> tuple[dict[int, list[Vertex]], dict[int, str]]:
         """Return the names and the signs of each tier, by its number."""
-        names, signs = defaultdict(list), defaultdict(str)  # type: tuple[dict[int, list[Vertex]], dict[int, str]]
-        for line in lines:
+        names: dict[int, list[Vertex]] = defaultdict(list)
+        signs: dict[int, str] = defaultdict(str)
+        for line in (line for line in lines if not line.text.startswith("#")):
             if not (tier := re.match(r"([0-9]{1,9})([*-]*)(?=[\s,;]|$)", line.text)):
                 raise self.fault(line, "a tier such as 1 x y, or ")
+            if "-" in tier[2] and not main:
+                raise grammar.error_at(self.text, line.start, "only addtemporal has tiers with a -")
             names[int(tier[1])] += self.names(_Line(line.start + tier.end(), line.text[tier.end() :]))
             signs[int(tier[1])] += tier[2]
         return dict(sorted(names.items())), signs
@@ -100,11 +103,12 @@ def parse_knowledge(text: str) -> dict[str, Any]:
         elif section in _GROUPS:
             pairs[_GROUPS[section]] += parser.groups(lines)
         elif section == "tierstructure":  # further tiers, which forbid direct effects
-            names, signs = parser.tiers(lines)
+            names, signs = parser.tiers(lines, main=False)
             starred = [(tier, tier) for tier in names if "*" in signs[tier]]
             for early, late in [*combinations(names, 2), *starred]:
                 pairs["forbidden"] += _between(names[late], names[early])
-    names, signs = parser.tiers([line for section, lines in sections if section == "addtemporal" for line in lines])
+    temporal = [line for section, lines in sections if section == "addtemporal" for line in lines]
+    names, signs = parser.tiers(temporal, main=True)
     for early, late in combinations(names, 2):
         if "-" in signs[early] and late > early + 1:  # it acts directly on the next number alone
             pairs["forbidden"] += _between(names[early], names[late])

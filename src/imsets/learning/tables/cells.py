@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 import attrs
 import numpy as np
@@ -22,7 +21,7 @@ FEW_LEVELS = 10
 MAX_LEVELS = 100
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?", "*", "."}
 _MISSING_NUMBER = {"-", "–", "—", "none"}
-_USUAL_GAPS = {"", "NA", "?", "*"}
+USUAL_GAPS = ("", "NA", "?", "*", ".", "N/A", "NULL")
 _UNIT = r"[€$£¥%]"
 _DAY = np.timedelta64(1, "D")
 
@@ -69,18 +68,19 @@ def number(text: str, decimal: str = ".", grouped: bool = False) -> float | None
 
 def _measurements(column: Column) -> Floats | None:
     """Convert a column of many plain numerals at once. Anything else takes a look at each distinct text."""
-    cells = column.cells.tolist()
     with suppress(ValueError, TypeError):
-        text = "\n".join(cells)
-        if len(set(cells[:1000])) > MAX_LEVELS and "_" not in text and (column.decimal == "." or "." not in text):
-            numerals = text.replace(column.decimal, ".").split("\n")
-            values = np.array(["nan" if numeral in _USUAL_GAPS else numeral for numeral in numerals], float)
-            return values if len(values) == len(cells) else None
+        if column.levels is None and len(set(column.cells[:1000])) > MAX_LEVELS:
+            text = "\0".join(column.cells.tolist())
+            if "_" not in text and (column.decimal == "." or "." not in text):
+                numerals = text.replace(column.decimal, ".").split("\0")
+                values = np.array(["nan" if numeral in USUAL_GAPS else numeral for numeral in numerals], float)
+                return values.reshape(len(column.cells))
     return None
 
 
 def _day(text: str) -> float | None:
-    """Read a date or a time in the ISO form, as days since 1970."""
+    """Read a date or a time, in the ISO form or as in 31.01.2024, as days since 1970."""
+    text = re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})", r"\3-\2-\1", text)
     if re.match(r"\d{4}-\d\d-\d\d", text):
         with suppress(ValueError):
             moment = datetime.datetime.fromisoformat(text)
@@ -88,8 +88,11 @@ def _day(text: str) -> float | None:
     return None
 
 
-def _distinct(cells: list[Any]) -> tuple[list[str], Integers]:
-    """Return the texts in the order in which they first occur, and the number of each cell's."""
+def _distinct(column: Column) -> tuple[list[str], Integers]:
+    """Return the texts, and the number of each cell's."""
+    if column.levels is not None:
+        return ["", *map(str.strip, column.levels)], column.cells + 1
+    cells = column.cells.tolist()
     if not set(map(type, cells)) <= {str}:
         cells = ["" if cell is None else str(cell) for cell in cells]
     place = {text: i for i, text in enumerate(dict.fromkeys(cells))}
@@ -109,43 +112,50 @@ def _are_codes(name: Vertex, column: Column, numbers: dict[str, float]) -> str |
     return None
 
 
-def _merged(name: Vertex, texts: list[str], counts: dict[str, int]) -> tuple[dict[str, str], list[str]]:
-    """Give the spellings that differ only in case, spaces or Unicode form the commonest one."""
+def _merged(name: Vertex, texts: list[str], counts: dict[str, int], named: bool) -> tuple[dict[str, str], list[str]]:
+    """Give the spellings that differ only in case, spaces or Unicode form the commonest one.
+
+    Short codes that are all common, such as the genotypes AA and Aa, stay apart in a column that is `named` as nominal.
+    """
     groups: dict[str, list[str]] = defaultdict(list)
     for text in sorted(texts, key=counts.__getitem__, reverse=True):
         groups["".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split())].append(text)
-    notes = []
+    spelling, notes = {text: group[0] for group in groups.values() for text in group}, []
     for key, (usual, *others) in groups.items():
         if key.startswith("#") and key[1:] in groups:
             advice = "remove the row if it is a comment, or start it with //"
             raise InputError(f"the column {spell(name)} has both {quoted(usual)} and {quoted(usual[1:])}; {advice}")
-        if others:
-            both = f"{quoted(usual)} and {quoted(others[0])}"
-            is_code = len(key) <= 2 and key != "no" and usual.isascii()  # such as the genotypes AA and Aa
-            if is_code and 10 * counts[others[0]] > counts[usual] and counts[others[0]] > 2:
+        for other in others:
+            both = f"{quoted(usual)} and {quoted(other)}"
+            is_code = len(key) <= 2 and key != "no" and usual.isascii() and len(usual) == len(other)
+            if not is_code or counts[other] <= max(2, counts[usual] / 10):
+                notes += [f"took {both} in {spell(name)} as one level"] * (other is others[0])
+            elif named:
+                spelling[other] = other
+            else:
                 advice = "if they are different levels, name the column with --nominal, and if not, spell them alike"
                 raise InputError(f"the column {spell(name)} has both {both}; {advice}")
-            notes.append(f"took {both} in {spell(name)} as one level; to keep them apart, pass --nominal")
-    return {text: group[0] for group in groups.values() for text in group}, notes
+    return spelling, notes
 
 
 class _Texts:
     """The distinct texts of a column, and the numbers that they spell."""
 
     def __init__(self, name: Vertex, column: Column) -> None:
-        self.name, (self.spellings, self.codes) = name, _distinct(column.cells.tolist())
+        self.name, (self.spellings, self.codes) = name, _distinct(column)
         self.counts: dict[str, int] = defaultdict(int)
-        for text, count in zip(self.spellings, np.bincount(self.codes).tolist(), strict=True):
+        for text, count in zip(self.spellings, np.bincount(self.codes).tolist(), strict=False):
             self.counts[text] += count
-        self.texts = texts = [text for text in self.counts if text.lower() not in MISSING]
+        self.texts = texts = [text for text, count in self.counts.items() if count and text.lower() not in MISSING]
         self.are_dates = bool(texts) and _day(texts[0]) is not None
-        if {text.lower() for text in texts} <= {"true", "false"}:
+        are_flags = {text.lower() for text in texts} <= {"true", "false"}
+        self.are_numerals = not (are_flags or self.are_dates)
+        if are_flags:
             read: list[float | None] = [float(text.lower() == "true") for text in texts]
         else:
-            other = "," if column.decimal == "." else "."
-            grouped = any(
-                re.search(rf"\d[{other}]\d{{3}}[.,]\d", text) for text in texts
-            )  # 1.234 alone could be either
+            # 1.234 has thousands beside 987 or 1.234,5. Beside 0,5 alone it is more likely a slip.
+            decimals = [text for text in texts if column.decimal in text]
+            grouped = not decimals or any("." in text and "," in text for text in decimals)
             read = [_day(text) if self.are_dates else number(text, column.decimal, grouped) for text in texts]
         self.numbers = {text: value for text, value in zip(texts, read, strict=True) if value is not None}
         gaps = _MISSING_NUMBER if len(self.numbers) > FEW_LEVELS else ()
@@ -164,7 +174,7 @@ class _Texts:
         word = self.words[0]
         row = int(np.argmax(self.codes == self.spellings.index(word))) + 1
         advice = "correct it, leave the column out with --exclude, or if it has categories name it with --nominal"
-        if self.counts[word] == row == 1 and self.numbers:
+        if self.counts[word] == len(self.words) == row == 1 and self.numbers:
             advice = "correct it, remove the row if it holds units, or pass --skip if it is the header"
         elif re.match(r"\d+([./-])\d\d?\1\d+", word):
             advice = "write dates as 2024-01-31, or leave the column out with --exclude"
@@ -179,7 +189,7 @@ def _from_text(name: Vertex, column: Column, kind: ColumnKind | None, as_levels:
         return Variable(name, values, kind=kind)
     found, is_category = _Texts(name, column), kind == "nominal" or as_levels
     if not found.words:
-        note = _are_codes(name, column, found.numbers) if kind in (None, "nominal") and not found.are_dates else None
+        note = _are_codes(name, column, found.numbers) if kind in (None, "nominal") and found.are_numerals else None
         if note is None:
             return Variable(name, found.values(found.numbers), kind=kind, notes=_dates_note(name) * found.are_dates)
     elif kind == "continuous" or (found.has_slip() and not is_category):
@@ -190,14 +200,14 @@ def _from_text(name: Vertex, column: Column, kind: ColumnKind | None, as_levels:
             if found.numbers
             else None
         )
-    usual, notes = (
-        ({text: text for text in found.texts}, []) if kind == "nominal" else _merged(name, found.texts, found.counts)
-    )
-    place = {label: i for i, label in enumerate(dict.fromkeys(usual[text] for text in found.texts))}
-    notes += [note] if note and not is_category else []
-    return Variable(
-        name, found.values({text: place[usual[text]] for text in usual}), tuple(place), kind, False, tuple(notes)
-    )
+    return _as_levels(found, found.texts, kind, [note] if note and not is_category else [])
+
+
+def _as_levels(found: _Texts, texts: list[str], kind: ColumnKind | None, notes: list[str]) -> Variable:
+    usual, merges = _merged(found.name, texts, found.counts, kind == "nominal")
+    place = {label: i for i, label in enumerate(dict.fromkeys(usual[text] for text in texts))}
+    values = found.values({text: place[usual[text]] for text in texts})
+    return Variable(found.name, values, tuple(place), kind, False, (*merges, *notes))
 
 
 def _dates_note(name: Vertex) -> tuple[str, ...]:
@@ -207,12 +217,16 @@ def _dates_note(name: Vertex) -> tuple[str, ...]:
 def variable_of(name: Vertex, column: Column, kind: ColumnKind | None = None, as_levels: bool = False) -> Variable:
     """Clean a column. `kind` is what the user says that it is, and `as_levels` that all columns are categories."""
     cells, kind = column.cells, kind or column.kind
-    if column.levels is not None and kind != "continuous" and (kind == "nominal" or column.kind == "ordinal"):
-        return Variable(name, np.where(cells < 0, np.nan, cells), column.levels, kind, kind == "ordinal")
-    if column.levels is not None:  # the user overrules the type, so the levels may be numerals
-        found = _from_text(name, Column(np.array([*column.levels, ""], object)[cells]), kind, as_levels)
+    if column.levels is not None and column.kind == kind == "ordinal":
+        return Variable(name, np.where(cells < 0, np.nan, cells), column.levels, kind)
+    if column.levels is not None and column.kind and kind == "nominal":  # a level called NA is no missing cell here
+        texts = _Texts(name, column)
+        return _as_levels(texts, [text for text, count in texts.counts.items() if text and count], kind, [])
+    if column.levels is not None:
+        found = _from_text(name, column, kind, as_levels)
     elif cells.dtype.kind in "mM":
-        days = (cells - np.datetime64(0, "D") if cells.dtype.kind == "M" else cells) / _DAY
+        spans = cells - np.datetime64(0, "D") if cells.dtype.kind == "M" else cells
+        days = spans.astype("timedelta64[us]") / _DAY  # one unit, so that all give the same numbers
         found = Variable(name, days, kind=kind, notes=_dates_note(name))
     elif cells.dtype.kind in "biuf":
         found = Variable(name, np.ascontiguousarray(cells, float), kind=kind)

@@ -22,10 +22,13 @@ def tetrad_covariance(text: str, rows: int | None) -> Covariance | None:
     """Read the number of rows, a line of names and the lower triangle. Return None for a text of another shape."""
     if not (start := _TETRAD.match(text)):
         return None
+    body = text[start.end() :]
+    decimal = "," if not re.search(r"\n.*\d\.\d", body) and re.search(r"\d,\d+[ \t;]+-?\d", body) else "."
+    word_pattern = r'"[^"]*"|[^\s;]+' if decimal == "," else r'"[^"]*"|[^\s,;]+'
     lines = [
         (count, words)
-        for count, line in enumerate(text[start.end() :].split("\n"), start[0].count("\n") + 1)
-        if (words := re.findall(r'"[^"]*"|[^\s,;]+', line)) and not re.match(r"\s*(//|# )", line)
+        for count, line in enumerate(body.split("\n"), start[0].count("\n") + 1)
+        if (words := re.findall(word_pattern, line)) and not re.match(r"\s*(//|# )", line)
     ]
     n = len(lines[0][1]) if lines else 0
     if not start["named"] and (len(lines) < 2 or (len(lines[1][1]) != 1 and len(lines) != n + 1)):
@@ -34,7 +37,7 @@ def tetrad_covariance(text: str, rows: int | None) -> Covariance | None:
         raise InputError(f"the covariance matrix has {n} names and {max(len(lines) - 1, 0)} lines of numbers")
     matrix = np.full((n, n), np.nan)
     for v, (count, words) in enumerate(lines[1 : n + 1]):
-        values = [number(word) for word in words]
+        values = [number(word, decimal) for word in words]
         if None in values or len(values) not in (v + 1, n):
             fault = f"has the text {quoted(words[values.index(None)])}" if None in values else f"has {len(values)}"
             raise InputError(f"line {count} should have {v + 1} numbers of the lower triangle, and {fault}")

@@ -20,7 +20,7 @@ class Column:
 
     cells: NDArray[Any]
     levels: tuple[str, ...] | None = None
-    """The levels of a categorical type. The cells are then their numbers, and −1 where missing."""
+    """The levels of a categorical type, or the distinct texts. The cells are then their numbers, and −1 for none."""
     kind: ColumnKind | None = None
     is_text: bool = False
     """Whether numerals were given as text, and so may be codes."""
@@ -58,11 +58,8 @@ def _column(values: Any) -> Column:
         cells = np.array(values, dtype=object)  # or NumPy would spell out the numbers and NaNs
     else:
         cells = np.asarray(values)
-    is_text = (
-        cells.ndim == 1
-        and cells.dtype.kind in "OUT"
-        and not any(type(x) in (int, float) and x == x for x in cells[:100])
-    )
+    types = set(map(type, cells[:100])) if cells.ndim == 1 else set()
+    is_text = any(issubclass(own, str) for own in types) and int not in types
     return Column(cells, kind="nominal" if type(dtype).__name__ == "Categorical" else None, is_text=is_text)
 
 
