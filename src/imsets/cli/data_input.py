@@ -60,9 +60,10 @@ def data_argument(command: Callable[..., Result]) -> Callable[..., Result]:
         print_notes(getattr(found, "notes", ()))
         named = {name: _named(options.pop(name), found.vertices) for name in ("columns", "exclude", *_KINDS)}
         kinds: dict[Vertex, str] = {}
-        for name, own in ((name, own) for own in _KINDS for name in named[own]):
-            if kinds.setdefault(name, own) != own:
-                raise InputError(f"the column {spell(name)} can't be both {kinds[name]} and {own}")
+        for own in _KINDS:
+            for name in named[own]:
+                if kinds.setdefault(name, own) != own:
+                    raise InputError(f"the column {spell(name)} can't be both {kinds[name]} and {own}")
         treatment = {"columns": named["columns"] or None, "exclude": named["exclude"], "kind": kind, "kinds": kinds}
         return command(data=found, treatment=treatment, **options)
 

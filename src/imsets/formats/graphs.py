@@ -11,6 +11,7 @@ from imsets.algebra.labels import Vertex
 from imsets.errors import GraphError, InputError, ParseError
 from imsets.formats import braces, dagitty, dot, graph_json, matrix, tetrad
 from imsets.formats.listing import AnyGraph, Graph, Listing
+from imsets.formats.remarks import remarked
 from imsets.graphs.marked import MarkedGraph
 from imsets.graphs.matrices import CODINGS
 from imsets.graphs.notation import Edge, Mark, parse_edges, write_edges
@@ -33,7 +34,7 @@ def _is_mixed(edges: list[Edge]) -> bool:
 def _read_typed(text: str) -> Listing:
     """Searches write the other formats. Among typed edges that are all -> and <->, a cycle is a slip."""
     vertices, edges = parse_edges(text)
-    return Listing(vertices, edges, kind=ADMG if _is_mixed(edges) else None)
+    return Listing(vertices, edges, kind=ADMG if _is_mixed(edges) else None, marks=remarked(text, vertices, edges))
 
 
 FORMATS = {

@@ -43,7 +43,7 @@ def test_spellings_of_one_level(usual, slip):
 
 def test_short_codes_that_differ_in_case_are_asked_about():
     data = {"gene": ["AA", "Aa", "aa"] * 9}
-    with pytest.raises(InputError, match='both "AA" and "Aa".*--nominal'):
+    with pytest.raises(InputError, match=r'both "AA" and "Aa".*--nominal'):
         cleaned(data)
     assert cleaned(data, kinds={"gene": "nominal"}) == data
 

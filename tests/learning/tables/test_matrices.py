@@ -6,7 +6,7 @@ from imsets import InputError
 from imsets.learning import Covariance, read_data, read_table
 from tests.learning.tables.saving import CLEAN, save
 
-EXPECTED = Covariance([[2, 0.5, -0.25], [0.5, 1, 0], [-0.25, 0, 3]], 50, "p q r".split())
+EXPECTED = Covariance([[2, 0.5, -0.25], [0.5, 1, 0], [-0.25, 0, 3]], 50, ["p", "q", "r"])
 TETRAD = "50\np q r\n2\n.5 1\n-.25 0 3\n"
 SQUARE = "p,q,r\n2,0.5,-0.25\n0.5,1,0\n-0.25,0,3\n"
 NAMED = ",p,q,r\np,2,0.5,-0.25\nq,0.5,1,0\nr,-0.25,0,3\n"

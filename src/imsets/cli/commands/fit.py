@@ -1,14 +1,17 @@
 """`imsets fit`: test graphs against data."""
 
+import json
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from imsets.algebra.labels import printable
-from imsets.cli.common import Status, json_option, print_json
+from imsets.cli.common import Status, json_option
 from imsets.cli.data_input import data_argument, describe, fit_document, print_notes
 from imsets.cli.graph_input import note_reading, read_argument
+from imsets.cli.outputs import output_option
 from imsets.formats.graphs import FORMATS
+from imsets.runtime.files import write_file
 from imsets.runtime.text import table
 
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 @click.option("--from", "source_format", type=click.Choice(list(FORMATS)), help="The format of the graphs.")
 @click.option("--cpdag", is_flag=True, help="The graphs are CPDAGs, with the edges -> and --.")
 @click.option("--level", type=float, default=0.05, show_default=True, help="The chance of rejecting a true graph.")
+@output_option("-o", "--output", instead_of_stdout=True, help="Write the report to this file.")
 @json_option
 def fit(
     graphs: tuple[str, ...],
@@ -29,12 +33,13 @@ def fit(
     source_format: str | None,
     cpdag: bool,
     level: float,
+    output: str | None,
     as_json: bool,
 ) -> Status:
     """Test the independences that each GRAPH implies against DATA, and rank the graphs.
 
-    A GRAPH is a file, - or the graph's text, and DATA is as for `imsets learn`. The exit status is 1 if the data rejects
-    every graph.
+    A GRAPH is a file, - or the graph's text, and DATA is as for `imsets learn`. The exit status is 1 if the data
+    rejects every graph.
 
     \b
     imsets fit "a -> b <-> c <- d" trial.csv
@@ -51,8 +56,8 @@ def fit(
     best = fits[0]
     print_notes(best.notes)
     if as_json:
-        shared = {"rows": best.rows, "kind": best.kind, "kinds": list(best.kinds.items()), "level": level}
-        print_json(shared | {"graphs": [{"graph": names[id(one.graph)], **fit_document(one)} for one in fits]})
+        shared = {"rows": best.rows, "kind": best.kind, "kinds": best.kinds, "missing": best.missing, "level": level}
+        report = json.dumps(shared | {"graphs": [{"graph": names[id(one.graph)], **fit_document(one)} for one in fits]})
     else:
         lines = describe(best.rows, best.kind, best.kinds, best.missing)
         if len(fits) > 1:
@@ -63,5 +68,9 @@ def fit(
             lines += ["", *table([("rank", "score", "test", "graph"), *ranking], ">>")]
         for one in fits:
             lines += ["", *[f"{names[id(one.graph)]}:"] * (len(fits) > 1), str(one)]
-        click.echo("\n".join(lines))
+        report = "\n".join(lines)
+    if output is None:
+        click.echo(report)
+    else:
+        write_file(output, report + "\n")
     return Status.FALSE if all(one.p_value < level for one in fits) else Status.DONE

@@ -1,5 +1,6 @@
 """`imsets learn`: from a table of data to a PAG."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -7,23 +8,24 @@ import attrs
 import click
 
 from imsets.algebra.labels import natural, spell
-from imsets.cli.common import json_option, print_json
+from imsets.cli.common import json_option
 from imsets.cli.data_input import data_argument, describe, fit_document, print_notes
 from imsets.cli.outputs import output_option
 from imsets.errors import ParseError
 from imsets.formats import drawing, graph_json
 from imsets.formats.graphs import write_graph
+from imsets.formats.remarks import remark
 from imsets.graphs.marks import EDGE_KINDS
 from imsets.graphs.notation import write_edges
-from imsets.runtime.files import read_text
+from imsets.runtime.files import read_text, write_file
 from imsets.runtime.text import table
 
 if TYPE_CHECKING:
     from imsets.learning import Covariance, Knowledge, Result, Table
 
 _LEGEND = """\
-An arrowhead at b says that b does not cause a, a tail at a that a leads to b, and a circle that the data can't tell.
-a <-> b points to a hidden common cause. A mark's support is the share of searches on resampled data that give it."""
+An arrowhead at b suggests that b does not lead to a, and a tail at a that a leads to b. A circle leaves that open.
+A mark's support is the share of searches on resampled data that give it. Trust a mark only if that is high."""
 _OFTEN = 0.25
 """A pair that is adjacent in this share of the resamples is listed even if the result has no edge for it."""
 _PICTURES = (".svg", ".png", ".tikz", ".tex")
@@ -50,7 +52,7 @@ def learn(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Learn a PAG from DATA: a CSV or TSV file with a column for each variable, a covariance file, or - for standard input.
+    """Learn a PAG from DATA: a CSV or TSV file with a column for each variable, a covariance file, or - for stdin.
 
     The report is itself a graph, which the other commands can read.
     """
@@ -64,11 +66,11 @@ def learn(
     known = None if knowledge is None else _read_knowledge(knowledge)
     found = learning.learn(data, knowledge=known, progress=True, **treatment, **options)
     print_notes(found.notes)
-    if as_json:
-        print_json(_as_json(found))
-    else:
-        click.echo("\n".join(_report(found, options["bootstrap"])))
-    if output is not None:
+    report = "\n".join(_report(found, options["bootstrap"]))
+    click.echo(json.dumps(_as_json(found)) if as_json else report)
+    if output is not None and suffix == ".txt":
+        write_file(output, report + "\n")
+    elif output is not None:
         (drawing.draw if suffix in (*_PICTURES, ".dot", ".gv") else write_graph)(found.marks, output)
 
 
@@ -102,13 +104,11 @@ def _comments(*lines: str) -> list[str]:
 
 
 def _report(found: "Result", resamples: int) -> list[str]:
-    stability, support = {frozenset((pair.a, pair.b)): pair for pair in found.stability}, found.support
-    rows = []
-    for edge in found.marks.edges:
-        remark = f"# support {support[edge.b, edge.a]:4.0%} {support[edge.a, edge.b]:4.0%}"
-        if pair := stability.pop(frozenset((edge.a, edge.b)), None):
-            remark += f"; adjacent in {pair.adjacent:4.0%}, the same marks in {pair.same:4.0%}"
-        rows.append((edge, remark))
+    stability, rows = {frozenset((pair.a, pair.b)): pair for pair in found.stability}, []
+    for edge in found.pag.marked_edges():
+        pair = stability.pop(frozenset((edge.a, edge.b)), None)
+        shares = f"; adjacent in {pair.adjacent:4.0%}, the same marks in {pair.same:4.0%}" if pair else ""
+        rows.append((edge, remark(edge, found.marks, shares)))
     absent = [
         f"{spell(pair.a)} and {spell(pair.b)} have no edge here, but are adjacent in {pair.adjacent:.0%}"
         for pair in stability.values()
@@ -125,9 +125,6 @@ def _report(found: "Result", resamples: int) -> list[str]:
         *(table(rows) if rows else []),
         *_comments(_LEGEND),
         *_comments(*[f"The shares are of {resamples} bootstrap resamples."] * bool(resamples), *absent),
-        *_comments(
-            *["The knowledge settles marks of these edges:"] * bool(found.settled), *(f"  {e}" for e in found.settled)
-        ),
         *_comments(*(causes or ["No effect is firm enough to state."]), *hubs),
         *_comments("The fit, which is flattered because the graph comes from the same data:", str(found.fit)),
     ]

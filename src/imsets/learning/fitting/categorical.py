@@ -1,9 +1,9 @@
 """Tests of v ⊥ B | C where some variables are categories, on the rows that have v and C.
 
-A well-filled contingency table gets the likelihood ratio G². Most are sparse, since B holds nearly all that comes before
-v, and then G² is far from χ². So v and the features of B are regressed on C, with all the interactions of its categories,
-and the statistic is the squared covariance of what is left, as in Mantel and Haenszel's test. Its null distribution
-comes from moving v's residuals among rows that are alike in C.
+A well-filled contingency table gets the likelihood ratio G². Most are sparse, since B holds nearly all that comes
+before v, and then G² is far from χ². So v and the features of B are regressed on C, with all the interactions of its
+categories, and the statistic is the squared covariance of what is left, as in Mantel and Haenszel's test. Its null
+distribution comes from moving v's residuals among rows that are alike in C.
 """
 
 import math
@@ -32,7 +32,7 @@ def likelihood_ratio(left: Integers, right: Integers, given: Integers, counts: F
     def margin(*columns: Integers) -> tuple[Integers, Floats]:
         """Return the cell of C, and the count, of each cell that occurs."""
         cell = cell_numbers(columns, [int(column.max()) + 1 for column in columns], len(counts))
-        totals, stratum = np.bincount(cell, counts), np.zeros(cell.max() + 1, int)
+        totals, stratum = np.bincount(cell, counts).astype(float), np.zeros(cell.max() + 1, int)
         stratum[cell] = given
         return stratum[totals > 0], totals[totals > 0]
 

@@ -38,7 +38,8 @@ def affordable_draws(margins: Gaussian, statements: int) -> int:
 
 
 def gaussian_deviations(margins: Gaussian, count: int, random: np.random.Generator) -> np.ndarray:
-    root, rows = np.linalg.cholesky(margins.correlation), 1e6  # the errors shrink with the root of the rows
+    root = np.linalg.cholesky(margins.correlation).astype(float)
+    rows = 1e6  # the errors shrink with the root of the rows
     draws = np.array([correlation_of(sample_covariance(root, rows, random)) for _ in range(count)])
     return np.asarray((draws - margins.correlation) * np.sqrt(rows / margins.rows))
 
@@ -56,7 +57,7 @@ def bootstrap_deviations(features: Features, count: int, random: np.random.Gener
 
 
 def tests(margins: Gaussian, triples: Sequence[Triple], deviations: np.ndarray | None) -> list[ChiSquared]:
-    """Return the likelihood ratios with Bartlett's correction, scaled to resamples if the rows are not simply Gaussian."""
+    """Return the likelihood ratios with Bartlett's correction, scaled to the resamples' if there are any."""
     found = []
     for left, right, given in triples:
         p, q, k = (int(margins.dimensions[members(mask)].sum()) for mask in (left, right, given))

@@ -1,13 +1,13 @@
 """The test of a whole graph, and the ranking of several.
 
-The statements of the refined property define the model in every category. Each is tested in the way that suits the data,
-and the sum of their statistics tests the graph. For a DAG on Gaussian data that sum is the deviance 2N⟨m, u_G⟩, with
-Bartlett's correction. Statements in a district overlap, and the sum is scaled for that as Satterthwaite scales it.
+The statements of the refined property define the model in every category. Each is tested in the way that suits the
+data, and the sum of their statistics tests the graph. For a DAG on Gaussian data that sum is the deviance 2N⟨m, u_G⟩,
+with Bartlett's correction. Statements in a district overlap, and the sum is scaled for that as Satterthwaite does.
 """
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, TypedDict, Unpack, overload
 
 import attrs
 import numpy as np
@@ -43,6 +43,8 @@ from imsets.runtime.text import counted
 
 MAX_TESTED_HEADS = 200
 """With more heads than this, besides one for each vertex, the pairwise property is tested."""
+MAX_BOOTSTRAPPED = 100
+"""With more features than this, missing cells and rounding only lower the count of rows."""
 _SHOWN = 5
 
 
@@ -71,9 +73,10 @@ class Fit(Treated):
         if not self.p_values:
             return "the graph implies no independence, so no data can contradict it"
         verdict = "rejected" if self.p_value < self.level else "not rejected"
-        degrees = f"{self.degrees_of_freedom:,}" if self.degrees_of_freedom < 10**9 else "over a billion"
+        count = self.degrees_of_freedom
+        degrees = counted(count, "degree") if count < 10**9 else "over a billion degrees"
         lines = [
-            f"deviance {self.deviance:.1f} on {degrees} degrees of freedom ({self.imset} imset)",
+            f"deviance {self.deviance:.1f} on {degrees} of freedom ({self.imset} imset)",
             "corrected to {:.1f} on {:.1f}: ".format(*self.statistic)
             + f"{p_text(self.p_value)}, so the graph is {verdict} at the level {self.level:g}",
             f"the data rejects {len(self.rejected) or 'none'} of {counted(len(self.p_values), 'implied independence')}",
@@ -95,8 +98,11 @@ class _Outcome(NamedTuple):
     tests: list[ChiSquared]
 
 
-def _indicators(tables: Tables) -> Gaussian:
-    """Return the indicators of the levels as Gaussian features, which show how far two statements overlap."""
+def _as_features(tables: Margins) -> Gaussian:
+    """Return Gaussian features that show how far two statements overlap. For tables they are the levels' indicators."""
+    if isinstance(tables, Gaussian):
+        return tables
+    assert isinstance(tables, Tables)
     columns = [
         (cells == level)
         for cells, count in zip(tables.cells, tables.levels, strict=True)
@@ -113,7 +119,9 @@ class _Tester:
     def __init__(self, sample: Sample) -> None:
         self.sample, self.margins = sample, sample.margins
         self.random, features = np.random.default_rng(0), sample.features
-        self.is_rounded = bool(isinstance(self.margins, Gaussian) and features and (features.strength or features.has_ratings))
+        self.is_rounded = bool(
+            isinstance(self.margins, Gaussian) and features and (features.strength or features.has_ratings)
+        )
 
     def _overall(self, triples: Sequence[Triple], tests: list[ChiSquared], overlapping: int) -> _Outcome:
         """`overlapping` holds the vertices whose statements may be correlated: those with a bidirected edge."""
@@ -123,7 +131,7 @@ class _Tester:
         ]
         excess = 0.0
         if len(shared) > 1 and degrees:
-            proxy = self.margins if isinstance(self.margins, Gaussian) else _indicators(self.margins)
+            proxy = _as_features(self.margins)
             deviations = gaussian.gaussian_deviations(proxy, gaussian.affordable_draws(proxy, len(shared)), self.random)
             draws = np.array([gaussian.null_draws(proxy, triple, deviations) for triple, _ in shared])
             weights = np.sqrt([count for _, count in shared])
@@ -180,9 +188,6 @@ class _Tester:
         return max((self._overall(triples, tests, overlapping) for tests in ways), key=lambda way: way.overall.p_value)
 
 
-MAX_BOOTSTRAPPED = 100
-
-
 def _holm(p_values: dict[CI, float], level: float) -> tuple[CI, ...]:
     ranked = sorted(p_values, key=p_values.__getitem__)
     stops = (place for place, statement in enumerate(ranked) if p_values[statement] > level / (len(ranked) - place))
@@ -209,7 +214,7 @@ def fit_of(shown: ADMG | PAG, graph: ADMG, sample: Sample, level: float = 0.05) 
     constraints = sum(margins.parameters(1 << v, (1 << v) - 1) for v in range(len(ground))) - parameters
     triples = (statement.to_bits(ground) for statement in summands)
     degrees = sum(margins.parameters(v, b | c) - margins.parameters(v, c) for v, b, c in triples) or constraints
-    deviance = max(2 * margins.rows * divergence(imset, margins), 0)
+    deviance = max(0.0, 2 * margins.rows * divergence(imset, margins))
 
     statements = markov_property(graph, MAX_TESTED_HEADS)[1]
     overlapping = ground.mask(vertex for pair in graph.bidirected for vertex in pair)
@@ -223,10 +228,18 @@ def fit_of(shown: ADMG | PAG, graph: ADMG, sample: Sample, level: float = 0.05) 
     )
 
 
+class _Options(TypedDict, total=False):
+    level: float
+    kind: Kind | None
+    kinds: Mapping[Vertex, ColumnKind] | None
+    columns: Iterable[Vertex] | None
+    exclude: Iterable[Vertex] | None
+
+
 @overload
-def fit(graph: ADMG | PAG, data: Any, **options: Any) -> Fit: ...
+def fit(graph: ADMG | PAG, data: Any, **options: Unpack[_Options]) -> Fit: ...
 @overload
-def fit(graph: Sequence[ADMG | PAG], data: Any, **options: Any) -> tuple[Fit, ...]: ...
+def fit(graph: Sequence[ADMG | PAG], data: Any, **options: Unpack[_Options]) -> tuple[Fit, ...]: ...
 def fit(
     graph: ADMG | PAG | Sequence[ADMG | PAG],
     data: Any,
@@ -252,7 +265,7 @@ def fit(
     if not 0 < as_amount(level, "level") < 1:
         raise InputError(f"level must be between 0 and 1, not {level}")
     several = isinstance(graph, list | tuple)
-    given = list(graph) if isinstance(graph, list | tuple) else [graph]
+    given: list[Any] = list(graph) if isinstance(graph, list | tuple) else [graph]
     found = choose(data, columns, exclude, kind, kinds)
     graphs = [on_columns(one, found) for one in given]
     sample = treat(found, kind)

@@ -183,7 +183,7 @@ def _table(
             advice = "pass --skip with the number of lines to leave out, which may be 0"
             raise InputError(f"the first row is short, with no header below it, so it may be a title or data; {advice}")
         notes.append("found no header, so the columns are 0, 1, ...")
-    if not (body := rows[titles + header :]):
+    if not (body := rows[titles + bool(header) :]):
         raise InputError("too few rows: there are none")
     mark = decimal or _decimal_mark(body, source.delimiter)
     notes += ["read commas as decimal marks"] * (mark != (decimal or "."))
