@@ -1,82 +1,150 @@
-"""Accuracy and time of the searches, beside Tetrad's in the same run.
+"""Accuracy and time of the searches, beside Tetrad's in the same run. docs/simulation.md has the method.
 
-Needs ../shared, and JAVA_HOME and TETRAD_JAR as ../shared/tools/tetrad_peer.py describes. Rewrites the plot in
-docs/images. The greedy search takes the first 25 cases of each size, or all 100 with --all.
+The cases come from seeds, or from a file with Tetrad's answers in it. To run Tetrad, set JAVA_HOME and TETRAD_JAR as
+`tetrad` describes. Times are the processor's, in the calling thread.
 """
 
-import sys
-import tempfile
+import argparse
+import json
+import os
 import time
+from collections import defaultdict
 from pathlib import Path
-from statistics import mean, median
+from statistics import geometric_mean, mean, median
 
 import numpy as np
 
-from imsets import ADMG
-from imsets.learning import Covariance, learn, read_table, simulate
-from tests import shared
+from imsets.learning import learn
+from tests.benchmarks import learning_cases as cases
 
-SIZES = (5, 10, 15, 20)
 NAMES = {"anneal": "imsets, default", "greedy": "imsets, greedy", "fcit": "FCIT", "gfci": "GFCI", "fci": "FCI"}
 PLOT = Path(__file__).resolve().parents[2] / "docs" / "images" / "learning.svg"
+ARROW, TAIL = 2, 3
 
 
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    return function(*arguments, **options), time.perf_counter() - start
+def own_cases(study, count, rows):
+    """Yield the family and the case. The seeds from 1000 on played no part in choosing any setting."""
+    families, make, usual = {
+        "simulation": ((5, 10, 15, 20), cases.simulated, 100),
+        "tables": (cases.TABLES, cases.table, 5),
+        "networks": (cases.NETWORKS, cases.hidden_hubs, 2),
+    }[study]
+    for family in families:
+        for seed in range(1000, 1000 + (count or usual)):
+            yield str(family), make(family, seed, **({"rows": rows} if rows else {}))
 
 
-def run(peer, name, data, truth):
-    """Return the errors and the seconds of one search, or None if Tetrad crashes."""
-    if name in ("anneal", "greedy"):
-        found, seconds = timed(lambda: learn(Covariance(data.matrix, data.rows), method=name))
-        marks = found.pag.to_matrix("pcalg")
-    else:
-        try:
-            marks, seconds = peer.search(name, data.matrix, data.rows)
-        except peer.jpype.JException:
-            return None
-    return int((np.array(marks) != truth).sum()), seconds
+def peers_for(study, case):
+    """Name Tetrad's searches, with each test and score that suits the columns."""
+    if study == "simulation":
+        return ["fcit", "gfci", "fci"]
+    if study == "networks":
+        return ["fcit"]
+    suited = ["degenerate"] + ["discrete"] * all(case.nominal) if any(case.nominal) else ["gaussian"]
+    return [f"{search} {treatment}" for treatment in suited for search in ("fcit", "boss-fci", "fci")]
 
 
-def ratio(cases, ours, theirs):
-    """Compare total errors on the cases that both searches answered."""
-    both = [case for case in cases if case.get(ours) and case.get(theirs)]
-    return sum(case[ours][0] for case in both) / sum(case[theirs][0] for case in both)
+def judged(case, marks, causes=None):
+    """Count the wrong marks, and the true and the false causes. Each a -> b is a claim unless `causes` lists them."""
+    result = {"errors": int((marks != case.marks).sum())}
+    if case.ancestor is not None:
+        causes = np.argwhere((marks == ARROW) & (marks.T == TAIL)) if causes is None else causes
+        true = sum(bool(case.ancestor[a, b]) for a, b in causes)
+        result |= {"true": true, "false": len(causes) - true}
+    return result
 
 
-def show(what, figure, target):
-    print(f"{what:<72}{figure:>9}   target: {target}", flush=True)
+def ours(method, case):
+    data, start = case.as_given(), time.thread_time()
+    found = learn(data, method=method)
+    middle, at = time.thread_time(), found.pag.ground.position
+    causes = None if case.ancestor is None else [(at[a], at[b]) for a, b in found.causes]
+    times = {"seconds": middle - start, "support": time.thread_time() - middle}
+    return judged(case, np.array(found.pag.to_matrix("pcalg")), causes) | times
 
 
-def shared_cases(peer):
-    results = {n: [] for n in SIZES}
-    for case in shared.reference("learning.jsonl.gz"):
-        data, done = Covariance(case["covariance"], case["rows"]), results[case["n"]]
-        names = [name for name in NAMES if name != "greedy" or len(done) < 25 or "--all" in sys.argv]
-        done.append({name: run(peer, name, data, case["pag"]) for name in names})
+def theirs(name, case, live):
+    """A stored answer is the one that counts, and a run then gives only the time. None stands for a failure."""
+    from_file = bool(case.peers)
+    marks, result = case.peers.get(name), {}
+    if live and not (from_file and marks is None):
+        from tests.benchmarks import tetrad
+
+        search, _, treatment = name.partition(" ")
+        if answer := tetrad.search(search, treatment or ("discrete" if any(case.nominal) else "gaussian"), case):
+            marks, result = marks if from_file else answer[0], {"seconds": answer[1]}
+    return None if marks is None else judged(case, marks) | result
+
+
+def warm_up(live):
+    """Load our compiled code, and let Java compile its own."""
+    for family in ("mixed", "categorical", "ratings"):
+        learn(cases.table(family, 0).data)
+    for seed in range(60 * live):
+        for name in ("fcit", "gfci", "fci"):
+            theirs(name, cases.simulated(15, -1 - seed), live)
+        if seed < 10:
+            theirs("fcit degenerate", cases.table("mixed", seed), live)
+
+
+def measure(options):
+    """Return, for each family, a list that has for each case the result of each search."""
+    journal, done = options.journal, {}
+    if journal and journal.exists():
+        done = {(place, name): result for place, name, result in map(json.loads, journal.read_text().splitlines())}
+    live, results = "TETRAD_JAR" in os.environ, defaultdict(list)
+    warm_up(live)
+    source = cases.stored(options.cases) if options.cases else own_cases(options.study, options.count, options.rows)
+    for place, (family, case) in enumerate(source):
+        peers = list(case.peers) or peers_for(options.study, case) * live
+        for name in [*options.methods, *peers]:
+            if (place, name) not in done:
+                timed = live and (not case.peers or name.startswith("fcit") or options.study == "simulation")
+                done[place, name] = ours(name, case) if name in options.methods else theirs(name, case, timed)
+                if journal:
+                    with journal.open("a") as file:
+                        print(json.dumps([place, name, done[place, name]]), file=file)
+        results[family].append({name: done[place, name] for name in [*options.methods, *peers] if done[place, name]})
     return results
 
 
-def summarise(results):
-    errors, seconds = {}, {}
-    for name in NAMES:
-        answers = [[case[name] for case in results[n] if case.get(name)] for n in SIZES]
-        errors[name] = [mean(wrong for wrong, _ in size) for size in answers]
-        seconds[name] = [median(taken for _, taken in size) for size in answers]
-    for title, figures, cell in (
-        ("Mean errors", errors, lambda _, value: f"{value:.2f}"),
-        ("Accuracy", errors, lambda n, value: f"{1 - value / (n * n - n):.1%}"),
-        ("Median time", seconds, lambda _, value: f"{1000 * value:.1f} ms"),
-    ):
-        print(f"| {title} | {' | '.join(f'n = {n}' for n in SIZES)} |\n| --- |{' ---: |' * len(SIZES)}")
-        for name, label in NAMES.items():
-            print(f"| {label} | {' | '.join(map(cell, SIZES, figures[name]))} |")
-        print()
-    return errors, seconds
+def values(results, name, key):
+    return [result[name][key] for result in results if key in result.get(name, {})]
 
 
-def plot(errors, seconds):
+def ratio(results, first, second):
+    """Compare total errors on the cases that both searches answered."""
+    both = [result for result in results if first in result and second in result]
+    return sum(values(both, first, "errors")) / max(sum(values(both, second, "errors")), 1)
+
+
+def show(*cells):
+    print("|", " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells), "|")
+
+
+def report_simulation(results, draw):
+    sizes, groups = list(map(int, results)), results.values()
+    names = [name for name in NAMES if all(values(group, name, "errors") for group in groups)]
+    errors = {name: [mean(values(group, name, "errors")) for group in groups] for name in names}
+    times = {name: [1000 * median(values(group, name, "seconds") or [np.nan]) for group in groups] for name in names}
+    right = {name: [100 - 100 * e / (n * n - n) for n, e in zip(sizes, errors[name], strict=True)] for name in names}
+    show("Errors", *(f"n = {n}" for n in sizes))
+    for name in names:
+        show(NAMES[name], *(f"{e:.2f} ({share:.1f}%)" for e, share in zip(errors[name], right[name], strict=True)))
+    show("Median time", *(f"n = {n}" for n in sizes))
+    for name in names:
+        show(NAMES[name], *(f"{taken:.1f} ms" for taken in times[name]))
+    small, *larger = groups
+    larger = [result for group in larger for result in group]
+    for first, second in (("anneal", "fcit"), ("greedy", "fci"), ("greedy", "gfci")):
+        if first in names and second in names:
+            what = f"Errors of {NAMES[first]} / {NAMES[second]}: on the fewest vertices, and on the rest"
+            show(what, ratio(small, first, second), ratio(larger, first, second))
+    if draw:
+        plot(sizes, right, times)
+
+
+def plot(sizes, right, times):
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -85,80 +153,61 @@ def plot(errors, seconds):
     colours = ("#0072b2", "#56b4e9", "#d55e00", "#e69f00", "#777777")
     for (name, label), colour, marker in zip(NAMES.items(), colours, "os^vD", strict=True):
         style = {"color": colour, "marker": marker, "linestyle": "-" if "imsets" in label else "--"}
-        right = [100 - 100 * wrong / (n * n - n) for n, wrong in zip(SIZES, errors[name], strict=True)]
-        accuracy.plot(SIZES, right, label=label, **style)
-        duration.semilogy(SIZES, [1000 * taken for taken in seconds[name]], **style)
+        accuracy.plot(sizes, right[name], label=label, **style)
+        duration.semilogy(sizes, times[name], **style)
     for axes, label in ((accuracy, "Edge marks right (%)"), (duration, "Median time (ms)")):
-        axes.set(xlabel="Vertices", ylabel=label, xticks=SIZES)
+        axes.set(xlabel="Vertices", ylabel=label, xticks=sizes)
         axes.spines[["top", "right"]].set_visible(False)
     accuracy.legend(frameon=False)
-    PLOT.parent.mkdir(exist_ok=True)
     with matplotlib.rc_context({"svg.hashsalt": "imsets"}):
         figure.savefig(PLOT, metadata={"Date": None, "Creator": None})
 
 
-def few_rows(peer):
-    for sizes, count in (((5,), 200), ((10, 15, 20), 50)):
-        drawn = [simulate(n, rows=500, seed=10**6 + 1000 * n + i) for n in sizes for i in range(count)]
-        truths = [case.mag.to_pag().to_matrix("pcalg") for case in drawn]
-        cases = [
-            {name: run(peer, name, case.sample, truth) for name in ("anneal", "fcit")}
-            for case, truth in zip(drawn, truths, strict=True)
-        ]
-        what = f"errors / FCIT's, 500 rows, {', '.join(map(str, sizes))} vertices"
-        show(what, f"{ratio(cases, 'anneal', 'fcit'):.2f}", "at most 1")
-
-
-def exact_covariances():
-    def share(cases):
-        return f"{mean(learn(case.population).pag == case.mag.to_pag() for case in cases):.1%}"
-
-    for directed in (0.8, 0.5):
-        drawn = [simulate(3 + i % 4, rows=10**9, directed=directed, seed=10**6 + i) for i in range(200)]
-        show(f"true PAG from the exact covariance, 3 to 6 vertices, {directed:.0%} directed", share(drawn), "95%")
-    for n in (5, 6):
-        cycle = ADMG(range(n), (), [(v, (v + 1) % n) for v in range(n)])
-        drawn = [simulate(cycle, rows=10**9, seed=10**6 + i) for i in range(20)]
-        show(f"true PAG from the exact covariance, bidirected {n}-cycle", share(drawn), "100%")
-
-
-def large_inputs():
-    import duckdb
-
-    seconds = max(timed(learn, simulate(100, seed=10**6 + i).sample)[1] for i in range(3))
-    show("100 variables, the slowest of three", f"{seconds:.1f} s", "10 s")
-    with tempfile.TemporaryDirectory() as folder:
-        path = f"{folder}/rows.csv"
-        columns = {f"x{v}": column.copy() for v, column in enumerate(simulate(10).draw(10**6).round(5).T)}  # noqa: F841
-        duckdb.sql("FROM columns").write_csv(path)
-        plain = timed(lambda: duckdb.read_csv(path).fetchnumpy())[1]
-        table, reading = timed(read_table, path)
-        learning = timed(learn, table)[1]
-    what = (
-        f"a million rows of 10: learning ({learning:.1f} s) / read_table ({reading:.1f} s; DuckDB alone {plain:.1f} s)"
+def report_families(results):
+    """Set each family against the peer with the fewest errors there, on the cases that it answered."""
+    ratios, claims = [], np.zeros((2, 2))
+    show("Family", "Cases", "Errors", "Tetrad's best", "Its errors", "Ratio")
+    for family, group in results.items():
+        peers = sorted({name for result in group for name in result} - {"anneal", "greedy"})
+        if not peers:
+            show(family, len(group), float(mean(values(group, "anneal", "errors"))), "no answer", "", "")
+            continue
+        best = max(peers, key=lambda name, group=group: ratio(group, "anneal", name))
+        both = [result for result in group if best in result]
+        ratios.append(ratio(both, "anneal", best))
+        own, other = (float(mean(values(both, name, "errors"))) for name in ("anneal", best))
+        show(family, len(both), own, best, other, ratios[-1])
+        claims += [[mean(values(both, name, key)) for key in ("true", "false")] for name in ("anneal", best)]
+    if ratios:
+        show("Geometric mean of the ratios", geometric_mean(max(value, 0.1) for value in ratios))
+        for what, own, other in zip(("True", "False"), *claims, strict=True):
+            show(f"{what} causes, summed over the families' means: ours, Tetrad's, the ratio", own, other, own / other)
+    every = [result for group in results.values() for result in group]
+    show("Median time of a search, in ms", 1000 * median(values(every, "anneal", "seconds")))
+    fastest = (
+        [r["seconds"] for name, r in result.items() if name.startswith("fcit") and "seconds" in r] for result in every
     )
-    show(what, f"{learning / reading:.2f}", "small")
+    if fcit := [min(times) for times in fastest if times]:
+        show("Median time of FCIT with its fastest test, in ms", 1000 * median(fcit))
+    shares = [result["anneal"]["support"] / result["anneal"]["seconds"] for result in every]
+    show("Time for the support / for the search: median, and most", median(shares), max(shares))
 
 
 def main():
-    peer = shared.tool("tetrad_peer")
-    exact_covariances()
-    large_inputs()  # before Java starts: it shrinks the stack, and NumPy's solver then crashes on 100 variables
-    for seed in range(60):  # warm both compilers
-        case = simulate(15, seed=seed)
-        for name in ("anneal", "fcit", "gfci", "fci"):
-            run(peer, name, case.sample, 0)
-    results = shared_cases(peer)
-    errors, seconds = summarise(results)
-    plot(errors, seconds)
-    larger = [case for n in SIZES[1:] for case in results[n]]
-    show("errors / FCIT's, 10 to 20 vertices", f"{ratio(larger, 'anneal', 'fcit'):.2f}", "at most 0.6, aim 0.5")
-    show("errors / FCIT's, 5 vertices", f"{ratio(results[5], 'anneal', 'fcit'):.2f}", "at most 1")
-    quotient = seconds["anneal"][-1] / seconds["fcit"][-1]
-    show("median time / FCIT's, 20 vertices", f"{quotient:.2f}", "at most 1, aim 0.5")
-    for name in ("fci", "gfci"):
-        show(f"greedy errors / {NAMES[name]}'s, 10 to 20 vertices", f"{ratio(larger, 'greedy', name):.2f}", "under 1")
-    few_rows(peer)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", choices=["simulation", "tables", "networks"])
+    parser.add_argument("--cases", type=Path, help="a file of cases, in the place of those from seeds")
+    parser.add_argument("--count", type=int, help="the cases from seeds in each family")
+    parser.add_argument("--rows", type=int, help="the rows of each case from a seed")
+    parser.add_argument("--greedy", dest="methods", action="append_const", const="greedy", default=["anneal"])
+    parser.add_argument("--journal", type=Path, help="keep each result here, and go on from those that it has")
+    parser.add_argument("--plot", action="store_true", help="redraw the manual's plot; needs --greedy and Tetrad")
+    options = parser.parse_args()
+    results = measure(options)
+    if options.study == "simulation":
+        report_simulation(results, options.plot)
+    else:
+        report_families(results)
 
 
 if __name__ == "__main__":

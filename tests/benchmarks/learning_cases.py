@@ -1,10 +1,15 @@
 """Seeded cases for learning: DAGs with hidden variables, and the tables or covariances that they give."""
 
-from dataclasses import dataclass
+import gzip
+import json
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
 from imsets import ADMG
+from imsets.learning import Covariance, read_table, simulate
 from imsets.learning.arrays import sample_covariance
 
 
@@ -15,8 +20,47 @@ class Case:
     data: object
     rows: int
     marks: np.ndarray
-    ancestor: np.ndarray
-    nominal: list
+    ancestor: np.ndarray | None = None
+    nominal: list = field(default_factory=list)
+    csv: str | None = None
+    peers: dict = field(default_factory=dict)
+    """The marks that Tetrad's searches gave, if they came with the case."""
+
+    def as_given(self):
+        """Return the data as a user has it, with no word on the kinds of its columns."""
+        if self.csv is None:
+            return self.data if isinstance(self.data, dict) else Covariance(self.data, self.rows)
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "case.csv")).write_text(self.csv)
+            return read_table(path)
+
+
+def _column(cells):
+    try:
+        return np.array([cell if cell not in ("", "NA", "*") else "nan" for cell in cells], float)
+    except ValueError:
+        return np.array(cells, object)
+
+
+def stored(path):
+    """Yield the family and the case of each line of a file. docs/simulation.md has the format."""
+    with gzip.open(path, "rt") as lines:
+        for line in map(json.loads, lines):
+            case = Case(np.array(line.get("covariance")), line["rows"], np.array(line["pag"]), csv=line.get("csv"))
+            case.ancestor = np.array(line["ancestor"], bool) if "ancestor" in line else None
+            case.peers = {name: peer and np.array(peer["pag"]) for name, peer in line["peers"].items()}
+            if case.csv:
+                columns = zip(*(row.split(",") for row in case.csv.splitlines()), strict=True)
+                case.data = {name: _column(cells) for name, *cells in columns}
+                has_categories = not any("gaussian" in name for name in case.peers)
+                case.nominal = [has_categories and len(set(column)) <= 10 for column in case.data.values()]
+            yield line.get("family", str(len(case.marks))), case
+
+
+def simulated(n, seed, rows=5000):
+    """Return a case of the simulation of Hu and Evans."""
+    case = simulate(n, rows=rows, seed=10**6 + 1000 * n + seed)
+    return Case(case.sample.matrix, rows, np.array(case.mag.to_pag().to_matrix("pcalg")))
 
 
 def even_dag(random, n, degree):

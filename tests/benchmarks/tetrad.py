@@ -55,29 +55,27 @@ def _data(case):
     return _new("data.BoxDataSet", _new("data.MixedDataBox", _listed(nodes), case.rows, *columns), _listed(nodes))
 
 
-def search(name, treatment, case, patience=60):
-    """Return the matrix of marks in pcalg's coding and the seconds taken, or None if Tetrad fails or takes too long."""
+def search(name, treatment, case, patience=120):
+    """Return the marks in pcalg's coding and this thread's seconds, or None if Tetrad fails or takes too long."""
     test, score = TREATMENTS[treatment]
     parts = [_new(f"algcomparison.independence.{test}")] + [_new(f"algcomparison.score.{score}")] * (name != "fci")
-    algorithm, parameters = (
-        _new(f"algcomparison.algorithm.oracle.pag.{_SEARCHES[name]}", *parts),
-        _new("util.Parameters"),
-    )
+    algorithm = _new(f"algcomparison.algorithm.oracle.pag.{_SEARCHES[name]}", *parts)
+    parameters = _new("util.Parameters")
     parameters.set("verbose", False)
     data, thread = _data(case), jpype.JClass("java.lang.Thread").currentThread()
     alarm = threading.Timer(patience, thread.interrupt)
     alarm.start()
-    start = time.perf_counter()
+    start = time.thread_time()
     try:
         graph = algorithm.search(data, parameters)
     except jpype.JException:
         return None
     finally:
-        seconds = time.perf_counter() - start
+        seconds, finished = time.thread_time() - start, alarm.is_alive()
         alarm.cancel()
         jpype.JClass("java.lang.Thread").interrupted()
     marks = np.zeros(case.marks.shape, int)
     for edge in graph.getEdges():
         a, b = (int(str(node.getName())[1:]) for node in (edge.getNode1(), edge.getNode2()))
         marks[a, b], marks[b, a] = (_PCALG[str(end.name())] for end in (edge.getEndpoint2(), edge.getEndpoint1()))
-    return (marks, seconds) if seconds < patience else None
+    return (marks, seconds) if finished else None

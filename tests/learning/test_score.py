@@ -7,7 +7,18 @@ from itertools import combinations, islice
 import numpy as np
 import pytest
 
-from imsets import ADMG, InputError, LimitError, characteristic_imset, refined_imset, semi_elementary, standard_imset
+from imsets import (
+    ADMG,
+    InputError,
+    LimitError,
+    LinearCode,
+    ProbabilityTable,
+    characteristic_imset,
+    classify,
+    refined_imset,
+    semi_elementary,
+    standard_imset,
+)
 from imsets.graphs.sampling import random_admg, random_dag, random_mag, random_simple_mag
 from imsets.learning import (
     Covariance,
@@ -19,20 +30,7 @@ from imsets.learning import (
     score,
     simulate,
 )
-
-
-def hidden_cause_model(graph, seed):
-    """Return binary variables that are Markov to a graph: each bidirected edge is a hidden coin."""
-    random, n = np.random.default_rng(seed), len(graph.vertices)
-    at = {vertex: place for place, vertex in enumerate(graph.vertices)}
-    axes = n + len(graph.bidirected)
-    joint = np.full((2,) * axes, 0.5 ** len(graph.bidirected))
-    for vertex in graph.vertices:
-        causes = [at[a] for a in graph.parents({vertex})]
-        causes += [n + k for k, edge in enumerate(graph.bidirected) if vertex in edge]
-        chance = random.uniform(0.05, 0.95, [2 if axis in causes else 1 for axis in range(axes)])
-        joint = joint * np.concatenate([chance, 1 - chance], axis=at[vertex])
-    return joint.sum(axis=tuple(range(n, axes)))
+from tests.learning.models import cycle, hidden_cause_model, linear_rows
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -73,7 +71,7 @@ def test_the_formulas_for_the_score_agree(seed):
     mag, whole, m = graph.to_mag(), entropy(data)(graph.vertices), multi_information(data)
     cost = 1.5 * (12 + len(mag.directed + mag.bidirected)) * math.log(5000)
     for fit in (whole + standard_imset(graph).dot(m), characteristic_imset(graph).dot(interaction_information(data))):
-        assert score(graph, data, penalty=1.5) == pytest.approx(-10000 * fit - cost, abs=1e-6)
+        assert score(graph, data, penalty=1.5, plain=True) == pytest.approx(-10000 * fit - cost, abs=1e-6)
     refined = -10000 * (whole + refined_imset(graph).dot(m)) - cost
     assert score(graph, data, penalty=1.5, refined=True) == pytest.approx(refined, abs=1e-6)
     for member in [mag.to_pag(), *islice(mag.to_pag().members(), 5)]:
@@ -151,13 +149,61 @@ def test_bad_covariances(matrix, rows, message):
         Covariance(matrix, rows)
 
 
-def test_a_huge_head_is_refused():
-    data = Covariance(np.eye(30), 100)
-    with pytest.raises(LimitError, match="refined=True"):
-        score(path := ADMG(range(30), (), [(v, v + 1) for v in range(29)]), data)
-    assert score(path, data, refined=True) < score(ADMG(range(30)), data)
-    with pytest.raises(LimitError):
-        score(ADMG(range(30), (), combinations(range(30), 2)), data)
+def test_huge_heads_are_refused_only_by_the_plain_formula():
+    data, path = Covariance(np.eye(30), 100), ADMG(range(30), (), [(v, v + 1) for v in range(29)])
+    with pytest.raises(LimitError, match="plain=True"):
+        score(path, data, plain=True)
+    empty = score(ADMG(range(30)), data)
+    assert score(path, data) == pytest.approx(empty - 29 * math.log(100)) == score(path, data, refined=True)
+    assert score(ADMG(range(30), (), combinations(range(30), 2)), data) == pytest.approx(empty - 435 * math.log(100))
+
+
+def test_the_score_keeps_the_plain_formula_in_category_i():
+    graphs = [random_mag(6, directed=0.3, seed=seed) for seed in range(25)]
+    graphs = [graph for graph in graphs if classify(graph).category.value == "i"]
+    data = simulate(random_dag(6, degree=4, seed=1), seed=1).sample
+    assert not all(graph.to_pag().holds_simple_mag() for graph in graphs)
+    for graph in graphs:
+        assert score(graph, data) == pytest.approx(score(graph, data, plain=True), abs=1e-6)
+
+
+def test_near_copies_do_not_flatter_the_five_cycle():
+    data, complete = Covariance(0.99 + 0.01 * np.eye(5), 1000), ADMG(range(5), combinations(range(5), 2))
+    one_edge = ADMG(range(5), [(0, 1)])
+    assert score(cycle(5), data, plain=True) > score(one_edge, data) + 10_000
+    assert score(cycle(5), data) < score(complete, data) - 10_000
+    relabelled = cycle(5).relabel({0: 1, 1: 2, 2: 3, 3: 4, 4: 0})
+    assert score(relabelled, data) == score(cycle(5).to_pag(), data) == score(cycle(5), data)
+
+
+def test_a_column_is_left_out_only_on_request():
+    rows, graph = linear_rows("a -> b -> c", 100), ADMG.parse("a -> b")
+    with pytest.raises(InputError, match="leaves out the column c"):
+        score(graph, rows)
+    expected = score(graph, {name: rows[name] for name in "ab"})
+    assert score(graph, rows, exclude=["c"]) == score(graph, rows, columns=["b", "a"]) == expected
+
+
+def test_exact_distributions_are_data():
+    code, bit = LinearCode.of({"a": "x", "b": "y", "c": "x + y"}), math.log(2)
+    assert entropy(code)({"a", "b", "c"}) == pytest.approx(2 * bit) == entropy(code)({"a", "b", "constant"})
+    assert interaction_information(code)({"a", "b", "c"}) == pytest.approx(-bit)
+    assert interaction_information(code)({"a", "constant"}) == 0
+    tilted = ProbabilityTable(["a"], {(0,): "1/4", (1,): "3/4"})
+    assert relative_entropy(tilted, code)({"a"}) == pytest.approx(math.log(1 / 2) / 4 + 3 * math.log(3 / 2) / 4)
+    graph = ADMG.parse("a -> c <- b, d")
+    data = Distribution(code, rows=100, vertices=graph.vertices)
+    assert score(graph, data) == pytest.approx(-400 * bit - 6 * math.log(100))
+    with pytest.raises(InputError, match=r"Distribution\(p, rows=1000\)"):
+        score(ADMG.parse("a -> c <- b"), code)
+
+
+def test_an_obstructions_distribution_is_invisible_to_the_standard_imset():
+    why = classify(cycle(5)).obstruction()
+    m = multi_information(why.distribution)
+    assert standard_imset(cycle(5)).dot(m) == pytest.approx(0, abs=1e-12) and why.statement.imset().dot(m) > 0.1
+    data = Distribution(why.distribution, rows=1000, vertices=range(5))
+    assert score(cycle(5), data) < score(cycle(5), data, plain=True) - 100
 
 
 def test_relative_entropy_of_gaussian_rows_counts_their_means():

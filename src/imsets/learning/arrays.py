@@ -19,9 +19,9 @@ def correlation_of(covariance: FloatMatrix) -> FloatMatrix:
     return np.asarray(covariance / scale / scale[:, None])
 
 
-def sample_covariance(root: FloatMatrix, rows: float, random: np.random.Generator) -> FloatMatrix:
+def sample_covariance(root: NDArray[np.floating], rows: float, random: np.random.Generator) -> FloatMatrix:
     """Draw the covariance of a sample from root·rootᵀ without drawing its rows, by Bartlett's decomposition."""
     n = len(root)
     spread = np.sqrt(random.chisquare(np.maximum(rows - 1.0 - np.arange(n), 1)))
     root = root @ (np.tril(random.standard_normal((n, n)), -1) + np.diag(spread))
-    return root @ root.T / rows
+    return np.asarray(root @ root.T / rows)

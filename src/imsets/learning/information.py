@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from imsets.algebra.distribution import ExactDistribution
 from imsets.algebra.labels import Ground, Vertex, as_vertices
 from imsets.bits.sets import members, subsets
 from imsets.errors import InputError
@@ -26,8 +27,10 @@ SetFunction = Callable[[Iterable[Vertex]], float]
 MAX_ENTROPIES = 2**18
 
 
-def _on_labels(ground: Ground, function: Callable[[int], float]) -> SetFunction:
+def _on_labels(data: Any, ground: Ground, function: Callable[[int], float]) -> SetFunction:
     cached = cache(function)
+    if isinstance(data, ExactDistribution):  # a vertex that it leaves out is constant, and adds nothing
+        return lambda vertices: cached(ground.mask(v for v in as_vertices(vertices) if v in ground.position))
     return lambda vertices: cached(ground.mask(as_vertices(vertices)))
 
 
@@ -49,7 +52,7 @@ def entropy(data: Any, *, kind: Kind | None = None) -> SetFunction:
     >>> entropy(coin)({0}) == math.log(2)
     True
     """
-    return _on_labels(*_entropies(data, kind))
+    return _on_labels(data, *_entropies(data, kind))
 
 
 def multi_information(data: Any, *, kind: Kind | None = None) -> SetFunction:
@@ -61,7 +64,7 @@ def multi_information(data: Any, *, kind: Kind | None = None) -> SetFunction:
     0.2231
     """
     ground, h = _entropies(data, kind)
-    return _on_labels(ground, lambda mask: math.fsum(h(1 << v) for v in members(mask)) - h(mask))
+    return _on_labels(data, ground, lambda mask: math.fsum(h(1 << v) for v in members(mask)) - h(mask))
 
 
 def interaction_information(data: Any, *, kind: Kind | None = None) -> SetFunction:
@@ -77,7 +80,10 @@ def interaction_information(data: Any, *, kind: Kind | None = None) -> SetFuncti
         require_items(1 << mask.bit_count(), "entropies to add up", "take a smaller set", MAX_ENTROPIES)
         return interaction(h, mask)
 
-    return _on_labels(ground, value)
+    function = _on_labels(data, ground, value)
+    if isinstance(data, ExactDistribution):  # a constant interacts with nothing
+        return lambda vertices: function(own) if set(own := [*as_vertices(vertices)]) <= set(data.vertices) else 0.0
+    return function
 
 
 def _gaussian_divergence(p: Covariance, q: Covariance, shift: Floats, mask: int) -> float:
@@ -119,4 +125,4 @@ def relative_entropy(data: Any, reference: Any, *, kind: Kind | None = None) -> 
     else:
         assert isinstance(p, Distribution) and isinstance(q, Distribution)
         divergence = partial(_discrete_divergence, p, q)
-    return _on_labels(p.ground, lambda mask: divergence(mask) if mask else 0.0)
+    return _on_labels(None, p.ground, lambda mask: divergence(mask) if mask else 0.0)

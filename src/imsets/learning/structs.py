@@ -1,4 +1,4 @@
-# mypy: disable-error-code="untyped-decorator, no-untyped-call, attr-defined, call-arg"
+# mypy: disable-error-code="untyped-decorator, no-untyped-call, attr-defined, call-arg, override"
 """Typed records that Python and compiled code share, and the ways to compile functions on them.
 
 numba's own classes count references at every use of a field, which would take most of a search's time, and its tuples
@@ -181,7 +181,7 @@ def _call_at(_: Any, address: Any, struct: Any, vertices: Any) -> Any:
     return types.UniTuple(types.float64, 2)(types.int64, types.int64, types.int64[::1]), emit
 
 
-call_at: Callable[[int, int, Integers], tuple[float, float]] = intrinsic(_call_at)
+call_at = cast(Callable[[int, int, Integers], tuple[float, float]], intrinsic(_call_at))
 """Call the entry at an address on the struct at an address and an array. The caller is compiled once for them all."""
 
 

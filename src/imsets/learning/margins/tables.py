@@ -105,7 +105,11 @@ class Tables(Margins):
         return math.prod(int(self.levels[v]) - (head >> v & 1) for v in members(head | tail))
 
     def fingerprints(self) -> Floats:
-        return np.array([self.entropy(1 << v) for v in range(len(self.ground))])
+        """Return the entropies. Where they are equal, as in balanced designs, add those of the variable's pairs."""
+        everyone = range(len(self.ground))
+        own = np.array([self.entropy(1 << v) for v in everyone])
+        tied = (abs(own - own[:, None]) < 1e-7).sum(axis=1) > 1
+        return own + [math.fsum(self.entropy(1 << v | 1 << w) for w in everyone if tied[v]) for v in everyone]
 
     def reordered(self, order: list[int]) -> Self:
         ground = Ground([self.ground.vertices[v] for v in order])

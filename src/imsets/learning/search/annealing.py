@@ -27,7 +27,7 @@ DENSE, FAR, NEAR, CONFIRMATIONS = 4, 5, 0.1, 12
 WARM, HOT, COLD = 0.2, 0.5, 0.05
 CONFOUNDING = 0.01
 """The share of the moves that give a near clique a hidden cause."""
-PRIOR_BIDIRECTED, PRIOR_DIRECTED = 1.5, 4
+PRIOR_BIDIRECTED, PRIOR_DIRECTED = 1.5, 5
 """A beta prior on the share of the edges that are bidirected. The first costs most, and many cost little more."""
 
 # Each of these is for a problem's `doubt` of 0 and of 1.
@@ -37,11 +37,16 @@ TEMPERATURE = 1.7, 2.6
 CIRCLE_WEIGHT = 0.1, 0.2
 """The logarithm of the weight that a sample gains for each circle. An edge that is missed mostly costs circles."""
 SHORT_WALK = 3
+SMALL = 5, 10
+SMALL_TEMPERATURE = 1.2
+"""Between these numbers of variables the sampling warms up to the above. On few, a class with an edge too many has so
+many more members that it would outweigh the true one."""
 
 
 def _surcharges(edges: float, count: int) -> Floats:
     before = np.arange(count - 1)
-    odds = (edges - before + PRIOR_DIRECTED) / (before + PRIOR_BIDIRECTED)
+    directed = np.clip(edges - 3, 0, PRIOR_DIRECTED)  # three edges are the fewest that can show a hidden cause
+    odds = (edges - 1 - before + directed) / (before + PRIOR_BIDIRECTED)
     return np.append(0, np.cumsum(2 * np.log(np.maximum(odds, 1))))
 
 
@@ -107,6 +112,7 @@ class Annealing:
         """Sample graphs round the best, and return the one whose PAG has the fewest differences from all of theirs."""
         chain, problem = self.chain, self.problem
         count, heat, weight = (np.interp(problem.doubt, (0, 1), ends) for ends in (SAMPLES, TEMPERATURE, CIRCLE_WEIGHT))
+        heat, weight = (np.interp(problem.n, SMALL, ends) for ends in ((SMALL_TEMPERATURE, heat), (0, weight)))
         # Where rounds were added the chain mixes slowly, and short walks from the best graph vary less than a long one.
         is_rugged = self.rounds > self.planned_rounds(effort)
         samples = SAMPLES[1] if is_rugged else round(count)

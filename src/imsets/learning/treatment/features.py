@@ -20,8 +20,10 @@ SCALE_LEVELS = 5
 """With fewer levels, little is lost by ignoring the order of their codes."""
 MANY_CODES, ROWS_FOR_A_CODE = 30, 20
 """Whole numbers with up to so many values, and so many rows for each, are tested for being codes."""
-SCALE_PRIOR, DECISIVE = 0.7, 10
-"""How far ratings are corrected for rounding with no evidence either way, and the nats that move that from 0 to 1."""
+SHORT_PRIOR, SCALE_PRIOR = 0.6, 0.7
+"""How far ratings on few levels, and those on a scale, are corrected for rounding with no evidence either way."""
+DECISIVE = 10
+"""The nats of evidence that move the correction from none to all."""
 MOST_SWELLING = 40
 """If the correction would make some estimate vary this many times as much, the columns are too exact to be rounded."""
 
@@ -152,6 +154,6 @@ def estimate(features: Features) -> tuple[Features, Gaussian]:
     if plain.rows * (fully.noise / plain.noise).max() > MOST_SWELLING * fully.rows:
         return attrs.evolve(features, series=np.tile(latent.UNROUNDED, (len(observed), 1))), plain
     on_scales = np.mean([len(block.scores) >= SCALE_LEVELS for block in compress(features.blocks, rounded)])
-    strength = SCALE_PRIOR * on_scales + (_doubt(plain) - _doubt(fully)) / DECISIVE
+    strength = SHORT_PRIOR + (SCALE_PRIOR - SHORT_PRIOR) * on_scales + (_doubt(plain) - _doubt(fully)) / DECISIVE
     features = attrs.evolve(features, strength=round(float(np.clip(strength, 0, 1)), 2))
     return features, features.margins(observed)

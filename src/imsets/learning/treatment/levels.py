@@ -65,7 +65,7 @@ class _Associations:
     def statistic(self, left: Flags | bool, right: Flags | bool) -> FloatMatrix:
         """Return χ² for each pair of columns, on some features of each."""
         squares = (self.correlation**2 * right).T * left
-        return np.add.reduceat(np.add.reduceat(squares.T, self.first), self.first, axis=1) * self.rows
+        return np.asarray(np.add.reduceat(np.add.reduceat(squares.T, self.first), self.first, axis=1) * self.rows)
 
     def critical(self, left: Floats, right: Floats) -> FloatMatrix:
         degrees, places = np.unique(np.maximum(np.outer(left, right), 1), return_inverse=True)
@@ -96,7 +96,7 @@ class _Associations:
         expected = np.sqrt(self.critical(spare, spare)) + np.sqrt(self.rows * share**2 / (1 - share))
         shared = np.sqrt(self.statistic(further, dropped)) > expected
         strictly = ((missed > NEGLIGIBLE * carried) | shared).any(axis=1)
-        return np.where(lenient, missed.sum(axis=1) > carried.sum(axis=1), strictly)
+        return np.asarray(np.where(lenient, missed.sum(axis=1) > carried.sum(axis=1), strictly))
 
 
 def reduced(blocks: Sequence[Block], plans: Sequence[Plan]) -> tuple[list[Block], list[bool], bool]:
@@ -111,8 +111,9 @@ def reduced(blocks: Sequence[Block], plans: Sequence[Plan]) -> tuple[list[Block]
     found = _Associations(blocks)
     single = by_codes | (plan == "one score") | ((plan == "any score") & found.significant.any(axis=1))
     turning = single & ~by_codes
+    strongest_first = np.argsort(-found.statistic(True, True).sum(axis=1).round(6), kind="stable")  # and not by name
     while True:
-        for v in np.flatnonzero(turning).tolist():
+        for v in strongest_first[turning[strongest_first]].tolist():
             found.put_best_first(v)
         # Many whole numbers are mostly measurements, with effects that may well be curved.
         wanting = found.need_more(single, lenient=by_codes & (plan == "many codes")) & single & (plan != "one score")

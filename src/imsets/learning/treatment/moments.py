@@ -90,7 +90,8 @@ def correlation(
 
     That is right if whether a cell is missing depends only on cells that are there.
     """
-    rows, totals, products, groups = 0, np.zeros(1), np.zeros((1, 1)), []
+    rows, totals, products = 0, np.zeros(1), np.zeros((1, 1))
+    groups: list[tuple[FloatMatrix, Integers]] = []
     for part in _chunks(blocks, chosen):
         gaps = np.isnan(part).any(axis=1)
         complete = part[~gaps] if gaps.any() else part
