@@ -9,12 +9,14 @@ import json
 import os
 import time
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from statistics import geometric_mean, mean, median
 
 import numpy as np
 
 from imsets.learning import learn
+from imsets.learning.result import FIRM
 from tests.benchmarks import learning_cases as cases
 
 NAMES = {"anneal": "imsets, default", "greedy": "imsets, greedy", "fcit": "FCIT", "gfci": "GFCI", "fci": "FCI"}
@@ -60,7 +62,10 @@ def ours(method, case):
     middle, at = time.thread_time(), found.pag.ground.position
     causes = None if case.ancestor is None else [(at[a], at[b]) for a, b in found.causes]
     times = {"seconds": middle - start, "support": time.thread_time() - middle}
-    return judged(case, np.array(found.pag.to_matrix("pcalg")), causes) | times
+    result = judged(case, np.array(found.pag.to_matrix("pcalg")), causes) | times
+    if case.ancestor is not None:
+        result["arrows"] = [(found.support[b, a], bool(case.ancestor[at[a], at[b]])) for a, b in found.pag.directed]
+    return result
 
 
 def theirs(name, case, live):
@@ -183,6 +188,10 @@ def report_families(results):
         for what, own, other in zip(("True", "False"), *claims, strict=True):
             show(f"{what} causes, summed over the families' means: ours, Tetrad's, the ratio", own, other, own / other)
     every = [result for group in results.values() for result in group]
+    arrows = np.array([arrow for own in values(every, "anneal", "arrows") for arrow in own])
+    for low, high in pairwise((0, 0.3, FIRM, 0.9, 1.01)):
+        truths = arrows[(low <= arrows[:, 0]) & (arrows[:, 0] < high), 1]
+        show(f"Edges a -> b whose tail has a support from {low}, and the share that are true", len(truths), truths.mean())
     show("Median time of a search, in ms", 1000 * median(values(every, "anneal", "seconds")))
     fastest = (
         [r["seconds"] for name, r in result.items() if name.startswith("fcit") and "seconds" in r] for result in every

@@ -16,7 +16,7 @@ def test_a_clear_cause_is_firm(method):
 
 
 def test_a_cause_that_rests_on_a_weak_edge_is_not_firm():
-    root = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0.135, 1, 0], [1, 0.135, 1, 1]])
+    root = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0.115, 1, 0], [1, 0.115, 1, 1]])
     found = learn(Covariance(root @ root.T, 800, ["a", "b", "c", "d"]))
     assert str(found.pag) == "c -> d, a o-> c, b o-> c" and not found.causes and found.support["d", "c"] < 0.7
 

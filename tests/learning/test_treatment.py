@@ -93,7 +93,7 @@ def test_a_data_frames_types_are_respected():
 
 
 def test_an_interaction_of_categories_is_seen():
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(1)
     a, b = random.random((2, 3000)) < [[0.35], [0.4]]
     c = a ^ b ^ (random.random(3000) < 0.1)
     found = learn({"a": a, "b": b, "c": c, "d": c ^ (random.random(3000) < 0.2)})

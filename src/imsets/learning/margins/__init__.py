@@ -49,6 +49,10 @@ class Prices:
         """
         return cls(price, min(price, 1 + 0.15 * price), min(price, 1 + 0.09 * price))
 
+    def in_resample(self) -> Self:
+        """A resample has its own noise on top of the data's, so by chance each parameter gains 2 there."""
+        return type(self)(self.edge + 1, self.level + 1, self.interaction + 1)
+
     def of_pairs(self, dimensions: Integers) -> FloatMatrix:
         return self.edge + self.level * (np.outer(dimensions, dimensions) - 1.0)
 

@@ -142,4 +142,4 @@ class Gaussian(Margins):
 
     def resample(self, random: np.random.Generator) -> Self:
         sample = sample_covariance(np.linalg.cholesky(self.correlation), self.rows, random)
-        return attrs.evolve(self, correlation=correlation_of(sample))
+        return attrs.evolve(self, correlation=correlation_of(sample), prices=self.prices.in_resample())

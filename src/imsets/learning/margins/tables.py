@@ -118,4 +118,5 @@ class Tables(Margins):
     def resample(self, random: np.random.Generator) -> Self:
         counts = random.multinomial(round(self.rows), self.weights / self.weights.sum())
         seen = counts > 0
-        return attrs.evolve(self, cells=self.cells[:, seen], weights=counts[seen] / counts.sum())
+        weights = counts[seen] / counts.sum()
+        return attrs.evolve(self, cells=self.cells[:, seen], weights=weights, prices=self.prices.in_resample())

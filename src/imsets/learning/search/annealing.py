@@ -45,7 +45,7 @@ many more members that it would outweigh the true one."""
 
 def _surcharges(edges: float, count: int) -> Floats:
     before = np.arange(count - 1)
-    directed = np.clip(edges - 3, 0, PRIOR_DIRECTED)  # three edges are the fewest that can show a hidden cause
+    directed = min(edges - 3.5, PRIOR_DIRECTED)  # three edges are the fewest that can show a hidden cause
     odds = (edges - 1 - before + directed) / (before + PRIOR_BIDIRECTED)
     return np.append(0, np.cumsum(2 * np.log(np.maximum(odds, 1))))
 

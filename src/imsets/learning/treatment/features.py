@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from imsets.algebra.labels import Ground
-from imsets.learning.arrays import Flags, FloatMatrix
+from imsets.learning.arrays import Flags, FloatMatrix, correlation_of
 from imsets.learning.margins.gaussian import Gaussian
 from imsets.learning.tables.cells import FEW_LEVELS, Variable
 from imsets.learning.tables.table import ColumnKind
@@ -22,8 +22,8 @@ MANY_CODES, ROWS_FOR_A_CODE = 30, 20
 """Whole numbers with up to so many values, and so many rows for each, are tested for being codes."""
 SHORT_PRIOR, SCALE_PRIOR = 0.6, 0.7
 """How far ratings on few levels, and those on a scale, are corrected for rounding with no evidence either way."""
-DECISIVE = 10
-"""The nats of evidence that move the correction from none to all."""
+STRENGTHS, FIRMNESS = (0, 0.2, 0.4, 0.6, 0.8, 1), 4
+"""The corrections to try, and the nats that one costs for each square of its distance from that prior."""
 MOST_SWELLING = 40
 """If the correction would make some estimate vary this many times as much, the columns are too exact to be rounded."""
 
@@ -51,17 +51,18 @@ class Features:
     def corrected(self, observed: FloatMatrix) -> FloatMatrix:
         return latent.unrounded(observed, self.series, self.strength) if self.strength else observed
 
-    def margins(self, observed: FloatMatrix, caution: float = 0.5) -> Gaussian:
+    def margins(self, observed: FloatMatrix, caution: float | None = None) -> Gaussian:
         """Return the margins, from the correlations of the features as they are.
 
-        The noise that rounding adds is worked out for conditions on all other columns. A search makes smaller ones, so
-        it takes only the power `caution` of that.
+        The noise that rounding adds is worked out for conditions on all other columns. Among many, a search makes
+        smaller ones, so it takes only the power `caution` of that.
         """
         n, rows, matrix = len(self.blocks), len(self.blocks[0]), self.corrected(observed)
         widths = np.array([block.width for block in self.blocks])
         seen = np.array([block.is_seen() for block in self.blocks], np.float32)
         noise = seen.shape[1] / np.maximum(seen @ seen.T, 0.1).astype(float)
         if self.strength:
+            caution = caution or float(np.interp(n, (5, 10), (1, 0.5)))
             swelling = latent.added_noise(matrix, self.series, self.strength)[np.cumsum(widths) - 1] ** caution
             noise *= np.outer(swelling, swelling)
         usual = float(np.median(noise[np.triu_indices(n, 1)])) if n > 1 else 1.0
@@ -103,12 +104,15 @@ def _kind(variable: Variable, block: Block, by_codes: bool) -> ColumnKind:
 
 
 def _doubt(margins: Gaussian) -> float:
-    """Count, softly, the partial correlations that are not zero. Each costs up to 4.5 nats."""
+    """Count, softly, the partial correlations that are not zero. Each costs up to 4.5 nats.
+
+    One costs half as much if the pair is uncorrelated by itself, since a collider then explains it.
+    """
     owner = np.repeat(np.arange(len(margins.ground)), margins.dimensions)
-    precision = np.linalg.inv(margins.correlation)
-    squares = precision**2 / np.outer(precision.diagonal(), precision.diagonal())
-    statistics = (squares * margins.rows / margins.noise[np.ix_(owner, owner)])[owner[:, None] < owner]
-    return float(-np.logaddexp(-statistics / 2, -4.5).sum())
+    partial = correlation_of(np.linalg.inv(margins.correlation)) ** 2
+    squares = np.array([partial, np.minimum(partial, margins.correlation**2)])
+    statistics = (squares * margins.rows / margins.noise[np.ix_(owner, owner)])[:, owner[:, None] < owner]
+    return float(-np.logaddexp(-statistics / 2, -4.5).sum() / 2)
 
 
 def raw_features(ground: Ground, variables: Sequence[Variable]) -> Features:
@@ -154,6 +158,10 @@ def estimate(features: Features) -> tuple[Features, Gaussian]:
     if plain.rows * (fully.noise / plain.noise).max() > MOST_SWELLING * fully.rows:
         return attrs.evolve(features, series=np.tile(latent.UNROUNDED, (len(observed), 1))), plain
     on_scales = np.mean([len(block.scores) >= SCALE_LEVELS for block in compress(features.blocks, rounded)])
-    strength = SHORT_PRIOR + (SCALE_PRIOR - SHORT_PRIOR) * on_scales + (_doubt(plain) - _doubt(fully)) / DECISIVE
-    features = attrs.evolve(features, strength=round(float(np.clip(strength, 0, 1)), 2))
+    prior = SHORT_PRIOR + (SCALE_PRIOR - SHORT_PRIOR) * on_scales
+
+    def cost(tried: Features) -> float:
+        return _doubt(tried.margins(observed, caution=1)) + FIRMNESS * float(tried.strength - prior) ** 2
+
+    features = min((attrs.evolve(features, strength=strength) for strength in STRENGTHS), key=cost)
     return features, features.margins(observed)

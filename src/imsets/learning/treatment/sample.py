@@ -84,7 +84,8 @@ class Sample:
             raise InputError("a bootstrap resamples rows, and a Covariance has none; pass the rows themselves")
         rows = random.integers(self.counted_rows(), size=self.rows)
         observed = correlation(self.features.blocks, rows, start=self.margins.correlation)
-        return attrs.evolve(self.margins, correlation=self.features.corrected(observed))
+        prices = self.margins.prices.in_resample()
+        return attrs.evolve(self.margins, correlation=self.features.corrected(observed), prices=prices)
 
 
 def _alike(kind: ColumnKind, count: int) -> tuple[ColumnKind, ...]:
