@@ -191,7 +191,9 @@ def report_families(results):
     arrows = np.array([arrow for own in values(every, "anneal", "arrows") for arrow in own])
     for low, high in pairwise((0, 0.3, FIRM, 0.9, 1.01)):
         truths = arrows[(low <= arrows[:, 0]) & (arrows[:, 0] < high), 1]
-        show(f"Edges a -> b whose tail has a support from {low}, and the share that are true", len(truths), truths.mean())
+        show(
+            f"Edges a -> b whose tail has a support from {low}, and the share that are true", len(truths), truths.mean()
+        )
     show("Median time of a search, in ms", 1000 * median(values(every, "anneal", "seconds")))
     fastest = (
         [r["seconds"] for name, r in result.items() if name.startswith("fcit") and "seconds" in r] for result in every

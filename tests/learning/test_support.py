@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from imsets.learning import Covariance, learn, simulate
+from imsets.learning.result import FIRM
 from tests.benchmarks import learning_cases
 from tests.learning.models import METHODS, linear_rows
 
@@ -36,7 +37,7 @@ def test_marks_on_which_seeds_disagree_have_less_support():
     first, *others = (learn(data, seed=seed, effort=0.2) for seed in range(6))
     agreed = {pair: all(other.pag.mark(*pair) == first.pag.mark(*pair) for other in others) for pair in first.support}
     firm, shaky = ([first.support[pair] for pair in agreed if agreed[pair] is side] for side in (True, False))
-    assert np.mean(shaky) < 0.6 < np.mean(firm)
+    assert np.mean(shaky) < FIRM < np.mean(firm)
 
 
 def test_bootstrap_tells_firm_edges_from_weak_ones():

@@ -14,7 +14,7 @@ IntegerMatrix = Annotated[NDArray[np.int64], "int64", 2]
 FloatMatrix = Annotated[NDArray[np.float64], "float64", 2]
 
 
-def correlation_of(covariance: FloatMatrix) -> FloatMatrix:
+def correlation_of(covariance: NDArray[np.floating]) -> FloatMatrix:
     scale = np.sqrt(covariance.diagonal())
     return np.asarray(covariance / scale / scale[:, None])
 

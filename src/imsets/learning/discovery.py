@@ -105,6 +105,7 @@ def learn(
             done, from 0 to 1.
 
     Examples:
+        >>> from imsets.learning import Covariance
         >>> found = learn(Covariance([[1, 0, 1], [0, 1, 1], [1, 1, 3]], rows=1000, vertices=["a", "b", "c"]))
         >>> print(found.pag)
         a o-> c, b o-> c

@@ -109,7 +109,8 @@ class Tables(Margins):
         everyone = range(len(self.ground))
         own = np.array([self.entropy(1 << v) for v in everyone])
         tied = (abs(own - own[:, None]) < 1e-7).sum(axis=1) > 1
-        return own + [math.fsum(self.entropy(1 << v | 1 << w) for w in everyone if tied[v]) for v in everyone]
+        pairs = [math.fsum(self.entropy(1 << v | 1 << w) for w in everyone if tied[v]) for v in everyone]
+        return np.asarray(own + pairs)
 
     def reordered(self, order: list[int]) -> Self:
         ground = Ground([self.ground.vertices[v] for v in order])
