@@ -11,8 +11,7 @@ from imsets.bits.models import imset_of
 from imsets.bits.sets import members
 from imsets.graphs.sampling import random_mag
 from imsets.learning import Distribution, learn, score, simulate
-from imsets.learning.information import interaction
-from imsets.learning.margins import Prices
+from imsets.learning.margins import Prices, interaction
 from imsets.learning.pairwise import pairwise_triples
 from imsets.learning.search.chain import Chain, edges_of, graph_of
 from imsets.learning.search.problem import Problem

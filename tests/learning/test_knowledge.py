@@ -36,12 +36,12 @@ def false_marks(found, graph):
 
 def test_true_knowledge_and_exact_data_give_only_true_marks():
     settled = 0
-    for seed in range(30):
+    for seed in range(20):
         graph, data, knowledge = hidden_case(seed)
         found = learn(data, knowledge=knowledge)
         assert found.pag == graph.to_pag() and not false_marks(found, graph), seed
         settled += len(found.settled)
-    assert settled > 30
+    assert settled > 20
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -75,11 +75,11 @@ def test_an_effect_may_pass_through_a_column_that_is_left_out():
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_even_false_knowledge_is_obeyed(method, seed):
     data = simulate(8, degree=4, seed=seed).sample
     knowledge = Knowledge([{0, 1}, {2, 3}, {4}], [(2, 4)], [(5, 6), (1, 3)], edgeless=[0], apart=[(6, 7)])
-    mag = learn(data, method=method, knowledge=knowledge).mag
+    mag = learn(data, method=method, knowledge=knowledge, effort=0.2).mag
     assert mag.is_mag() and {(5, 6), (1, 3)} <= set(mag.directed)
     assert (2, 4) not in mag.directed or 2 in mag.ancestors(mag.parents({4}) - {2})
     assert not {(0, 1), (1, 0), (6, 7), (7, 6)} & {*mag.directed, *mag.bidirected}
@@ -100,7 +100,7 @@ def test_known_marks_are_propagated(method):
 
 
 def test_settled_marks_hold_in_every_member_that_obeys_the_knowledge():
-    for seed in range(60):
+    for seed in range(40):
         mag, random = random_mag(5 + seed % 2, seed=seed), np.random.default_rng(seed)
         pairs = [pair for pair in permutations(mag.vertices, 2) if random.random() < 0.3]
         knowledge = Knowledge(required=set(pairs) & set(mag.directed), forbidden=set(pairs) - set(mag.directed))

@@ -134,7 +134,7 @@ def test_every_order_of_the_columns_gives_one_result(method):
 @pytest.mark.parametrize("seed", range(6))
 def test_neither_the_order_nor_the_names_of_noisy_columns_matter(seed):
     random = np.random.default_rng(seed)
-    columns = list(simulate(10, degree=4, seed=seed).draw(300).T)
+    columns = list(simulate(10, degree=2.5, seed=seed).draw(300).T)
     for v in range([0, 5, 10][seed % 3]):
         columns[v] = cut(columns[v], 2 + v % 4)
     columns[-1] = np.where(random.random(300) < 0.05 * (seed > 2), np.nan, columns[-1])

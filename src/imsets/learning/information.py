@@ -13,10 +13,11 @@ import numpy as np
 
 from imsets.algebra.distribution import ExactDistribution
 from imsets.algebra.labels import Ground, Vertex, as_vertices
-from imsets.bits.sets import members, subsets
+from imsets.bits.sets import members
 from imsets.errors import InputError
 from imsets.learning.arrays import Floats
 from imsets.learning.data import Covariance, Distribution, cell_numbers
+from imsets.learning.margins import interaction
 from imsets.learning.treatment.choice import Kind, choose
 from imsets.learning.treatment.plain import plain_data
 from imsets.learning.treatment.sample import treat
@@ -38,11 +39,6 @@ def _entropies(data: Any, kind: Kind | None) -> tuple[Ground, Callable[[int], fl
     found = choose(data, kind=kind)
     margins = treat(found, kind or found.plain_kind(), searching=False).margins
     return margins.ground, cache(margins.entropy)
-
-
-def interaction(function: Callable[[int], float], head: int, tail: int = 0) -> float:
-    """Return Σ_{W⊆H} (−1)^|H∖W| f(W ∪ T)."""
-    return math.fsum((-1) ** (head ^ part).bit_count() * function(part | tail) for part in subsets(head))
 
 
 def entropy(data: Any, *, kind: Kind | None = None) -> SetFunction:

@@ -12,13 +12,18 @@ import attrs
 import numpy as np
 
 from imsets.algebra.labels import Ground, natural_key
-from imsets.bits.sets import members
+from imsets.bits.sets import members, subsets
 from imsets.learning.arrays import FloatMatrix, Floats, Integers
 
 if TYPE_CHECKING:
     from imsets.learning.structs import Struct
 
 Measure = Callable[[Any, Integers], tuple[float, float]]
+
+
+def interaction(function: Callable[[int], float], head: int, tail: int = 0) -> float:
+    """Return Σ_{W⊆H} (−1)^|H∖W| f(W ∪ T)."""
+    return math.fsum((-1) ** (head ^ part).bit_count() * function(part | tail) for part in subsets(head))
 
 
 def crowding_price(n: int) -> float:

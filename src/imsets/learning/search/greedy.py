@@ -20,7 +20,7 @@ from imsets.bits.graph import BitGraph
 from imsets.bits.models import imset_of
 from imsets.bits.pag import BitPAG, mag_edges, orient_arrowheads, pag_of
 from imsets.bits.sets import image, mask_of, members
-from imsets.learning.information import interaction
+from imsets.learning.margins import interaction
 from imsets.learning.search.problem import WORTH_TRYING, Problem, Progress, part_of
 from imsets.markov.properties import refined_triples
 from imsets.runtime.limits import require_vertices
