@@ -9,7 +9,7 @@ from imsets.bits.models import Triple
 from imsets.bits.sets import members
 from imsets.learning.arrays import FloatMatrix, Floats, correlation_of, sample_covariance
 from imsets.learning.fitting.statistic import DRAWS, ChiSquared
-from imsets.learning.information import interaction
+from imsets.learning.margins import interaction
 from imsets.learning.margins.gaussian import Gaussian
 from imsets.learning.treatment.features import Features
 from imsets.learning.treatment.moments import Block, correlation, some_rows
