@@ -209,7 +209,7 @@ def test_labels_stay_text():
 
 
 def test_importing_loads_nothing_heavy():
-    heavy = {"numpy", "numba", "sympy", "networkx", "hypothesis", "mip", "duckdb", "lark", "scipy", "pysat"}
+    heavy = {"numpy", "numba", "sympy", "networkx", "hypothesis", "mip", "polars", "lark", "scipy", "pysat"}
     assert not heavy & set(python("import sys, imsets; print(*sys.modules)").split())
 
 
