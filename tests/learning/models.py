@@ -1,8 +1,11 @@
 """Graphs and data whose truth is known."""
 
+from itertools import combinations, permutations
+
 import numpy as np
 
-from imsets import ADMG
+from imsets import ADMG, random_dag
+from imsets.learning import Covariance, Knowledge, simulate
 
 METHODS = ["anneal", "greedy"]
 
@@ -39,3 +42,36 @@ def linear_rows(text, rows=2000, seed=0, weight=0.8):
 def cut(column, levels):
     """Return the numbers 1 to `levels`, each as common as the others."""
     return 1 + np.searchsorted(np.quantile(column, np.arange(1, levels) / levels), column)
+
+
+def hub_case(children, seed):
+    """Return the MAG and the exact covariance of a hidden variable's children, each with a cause of its own."""
+    random, eye = np.random.default_rng([children, seed]), np.eye(children)
+    own, shared = random.uniform(0.5, 1, (2, children)) * random.choice([-1, 1], (2, children))
+    root = np.block([[eye, 0 * eye, np.zeros((children, 1))], [np.diag(own), eye, shared[:, None]]])
+    effects = range(children, 2 * children)
+    truth = ADMG(range(2 * children), enumerate(effects), combinations(effects, 2))
+    return truth, Covariance(root @ root.T, 10_000)
+
+
+def hidden_case(seed, observed=6, hidden=2):
+    """Return a DAG's projection, the exact covariance of its observed variables, and random true knowledge."""
+    random, dag = np.random.default_rng(seed), random_dag(observed + hidden, degree=2.6, seed=seed)
+    latent = sorted(random.permutation(dag.vertices).tolist(), key=lambda v: len(dag.descendants({v})) < 3)[:hidden]
+    graph, population = dag.latent_projection(latent), simulate(dag, rows=10**10, seed=seed).population
+    at = [population.vertices.index(v) for v in graph.vertices]
+    data = Covariance(population.matrix[np.ix_(at, at)], population.rows, graph.vertices)
+
+    order = [v for v in graph.topological_order() if random.random() < 0.7]
+    tiers = [set(tier.tolist()) for tier in np.array_split(order, random.integers(1, 4)) if len(tier)]
+    starred = [t for t, tier in enumerate(tiers) if not any({a, b} <= tier for a, b in graph.directed)]
+    absent = [pair for pair in permutations(graph.vertices, 2) if pair not in graph.directed]
+    forbidden = [pair for pair in absent if random.random() < seed % 5 / 4]
+    required = [pair for pair in graph.directed if random.random() < 0.2]
+    return graph, data, Knowledge(tiers, forbidden, required, starred=starred)
+
+
+def false_marks(found, graph):
+    """List the tails at vertices that cause nothing across their edge, and the arrowheads at those that do."""
+    ends = [(a, found.marks.mark(b, a), b) for e in found.marks.edges for a, b in ((e.a, e.b), (e.b, e.a))]
+    return [(a, mark, b) for a, mark, b in ends if mark == ("arrow" if a in graph.ancestors({b}) else "tail")]

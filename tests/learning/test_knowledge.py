@@ -7,31 +7,8 @@ import pytest
 
 from imsets import ADMG, InputError, format_graph
 from imsets.graphs.sampling import random_dag, random_mag
-from imsets.learning import Covariance, Knowledge, learn, simulate
-from tests.learning.models import METHODS
-
-
-def hidden_case(seed, observed=6, hidden=2):
-    """Return a DAG's projection, the exact covariance of its observed variables, and random true knowledge."""
-    random, dag = np.random.default_rng(seed), random_dag(observed + hidden, degree=2.6, seed=seed)
-    latent = sorted(random.permutation(dag.vertices).tolist(), key=lambda v: len(dag.descendants({v})) < 3)[:hidden]
-    graph, population = dag.latent_projection(latent), simulate(dag, rows=10**10, seed=seed).population
-    at = [population.vertices.index(v) for v in graph.vertices]
-    data = Covariance(population.matrix[np.ix_(at, at)], population.rows, graph.vertices)
-
-    order = [v for v in graph.topological_order() if random.random() < 0.7]
-    tiers = [set(tier.tolist()) for tier in np.array_split(order, random.integers(1, 4)) if len(tier)]
-    starred = [t for t, tier in enumerate(tiers) if not any({a, b} <= tier for a, b in graph.directed)]
-    absent = [pair for pair in permutations(graph.vertices, 2) if pair not in graph.directed]
-    forbidden = [pair for pair in absent if random.random() < seed % 5 / 4]
-    required = [pair for pair in graph.directed if random.random() < 0.2]
-    return graph, data, Knowledge(tiers, forbidden, required, starred=starred)
-
-
-def false_marks(found, graph):
-    """List the tails at vertices that cause nothing across their edge, and the arrowheads at those that do."""
-    ends = [(a, found.marks.mark(b, a), b) for e in found.marks.edges for a, b in ((e.a, e.b), (e.b, e.a))]
-    return [(a, mark, b) for a, mark, b in ends if mark == ("arrow" if a in graph.ancestors({b}) else "tail")]
+from imsets.learning import Knowledge, learn, simulate
+from tests.learning.models import METHODS, false_marks, hidden_case
 
 
 def test_true_knowledge_and_exact_data_give_only_true_marks():

@@ -1,14 +1,14 @@
 """The two searches."""
 
 import pickle
-from itertools import combinations, permutations
+from itertools import permutations
 
 import numpy as np
 import pytest
 
 from imsets import ADMG, InputError, LimitError, LinearCode
 from imsets.learning import Covariance, Distribution, learn, mark_errors, score, simulate
-from tests.learning.models import METHODS, cut, cycle, hidden_cause_model, linear_rows
+from tests.learning.models import METHODS, cut, cycle, hidden_cause_model, hub_case, linear_rows
 
 
 def test_exact_covariances_give_the_true_pag():
@@ -116,12 +116,8 @@ def test_a_confounder_is_found_in_cut_columns(levels):
 
 @pytest.mark.parametrize("children", [3, 5, 8, 12])
 def test_a_hidden_variable_with_many_children(children):
-    random, eye = np.random.default_rng(children), np.eye(children)
-    own, shared = random.uniform(0.5, 1, (2, children)) * random.choice([-1, 1], (2, children))
-    root = np.block([[eye, 0 * eye, np.zeros((children, 1))], [np.diag(own), eye, shared[:, None]]])
-    effects = range(children, 2 * children)
-    truth = ADMG(range(2 * children), enumerate(effects), combinations(effects, 2))
-    assert learn(Covariance(root @ root.T, 10_000)).pag == truth.to_pag()
+    truth, data = hub_case(children, seed=0)
+    assert learn(data).pag == truth.to_pag()
 
 
 @pytest.mark.parametrize("method", METHODS)
