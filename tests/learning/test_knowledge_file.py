@@ -11,7 +11,7 @@ FILES = {
     "/knowledge\naddtemporal\n\n1 a b\n2 c\n\nforbiddirect\n\nrequiredirect": TIERS,
     "addtemporal\n0 a\n7 c\n0 b": TIERS,
     "\ufeff/Knowledge\r\n// a note\r\nAddTemporal \r\n2\tc\r\n# ours\r\n1  a, b // early\r\n": TIERS,
-    "": Knowledge(),
+    "/knowledge": Knowledge(),
     'addtemporal\n1* a "b 2"\n2 c': Knowledge([{"a", "b 2"}, {"c"}], starred=[0]),
     "addtemporal\n1 age #kids sex # a note\n2 pay": Knowledge([{"age", "#kids", "sex"}, {"pay"}]),
     "forbiddirect\n#kids a": Knowledge(forbidden=[("#kids", "a")]),
@@ -54,3 +54,8 @@ def test_files(text):
 def test_bad_knowledge(text, message):
     with pytest.raises(InputError, match=message):
         learn(COLUMNS, knowledge=Knowledge.parse("/knowledge\n" + text), method="greedy")
+
+
+def test_an_empty_file_is_refused():
+    with pytest.raises(InputError, match="empty"):
+        Knowledge.parse("\n")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from imsets.algebra import grammar
 from imsets.algebra.labels import QUOTED_NAME, Vertex, label_from_text, unquote
-from imsets.errors import InputError
+from imsets.errors import InputError, ParseError
 from imsets.graphs.mixed import Pair
 
 _TIERS = ("addtemporal", "tierstructure")
@@ -94,6 +94,8 @@ def parse_knowledge(text: str) -> dict[str, Any]:
     """Return the fields of a `Knowledge`."""
     if not isinstance(text, str):
         raise InputError(f"expected text to parse, not {text!r}")
+    if not text.strip("\ufeff \t\r\n"):
+        raise ParseError("line 1: the knowledge is empty")
     parser = _Parser(text)
     sections = parser.sections()
     pairs: dict[str, list[Pair]] = {field: [] for field in _PAIRS.values()}

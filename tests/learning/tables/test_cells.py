@@ -20,6 +20,7 @@ from tests.learning.tables.saving import COLUMNS, ROWS, cleaned, notes, save
         ("yes", "Yes"),
         ("no", "NO"),
         ("m", "M"),
+        ("Oslo", "Oslo."),
         ("New York", "new  york"),
         ("New York", "New\xa0York"),
         ("New York", "NewYork"),
@@ -58,6 +59,7 @@ DATES = {
     "Polars": pl.Series(DAYS),
     "Polars times": pl.Series(DAYS).cast(pl.Datetime("ns")),
     "text": ["1970-01-02", "", "1971-01-01 00:00:00"],
+    "other text": ["02.01.1970", "NA", "1971/01/01"],
 }
 
 

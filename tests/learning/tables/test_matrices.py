@@ -46,12 +46,17 @@ def test_forms(tmp_path, text, rows):
         (TETRAD + "/knowledge\naddtemporal\n1 p\n", None, "line 8 .* a file of its own"),
         (SQUARE.replace("2,0.5", "2,0.4"), 50, "not symmetric"),
         (SQUARE.replace("0.5", "5"), 50, "no covariance matrix"),
-        (CLEAN, 50, "no square"),
+        (CLEAN, 50, "no square: it has 200 rows and 3 columns"),
+        (SQUARE.replace(",3", ",#DIV/0!"), 50, 'column r has the text "#DIV/0!"'),
     ],
 )
 def test_faults(tmp_path, text, rows, message):
     with pytest.raises(InputError, match=message):
         read_data(save(tmp_path, text), rows=rows)
+
+
+def test_names_between_tabs_may_have_spaces(tmp_path):
+    assert read_data(save(tmp_path, "9\nmy age\tpay\n1\n.5\t1")).vertices == ("my age", "pay")
 
 
 def test_read_table_points_to_read_data(tmp_path):

@@ -99,6 +99,7 @@ FAULTS = {
     "numbers on top": ("1,2\n2,1\n1,1\n", "--no-header"),
     "spaces": (CLEAN.replace(",", " "), "--delimiter"),
     "latin-1": (edited(0, "größe,b,c").encode("latin-1"), "--encoding"),
+    "utf-16 with no mark": (CLEAN.encode("utf-16-le"), "--encoding"),
     "no header, first cell missing": ("\n".join([",1.5,2.5", *LINES[1:]]), "--no-header"),
     "no header, a slip in the first row": ("\n".join(["1.2x,1.5,2.5", *LINES[1:]]), "--no-header"),
     "no header, a sparse first row": ("\n".join([",0.5,", *LINES[1:]]), "title or data"),

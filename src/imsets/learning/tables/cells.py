@@ -79,8 +79,8 @@ def _measurements(column: Column) -> Floats | None:
 
 
 def _day(text: str) -> float | None:
-    """Read a date or a time, in the ISO form or as in 31.01.2024, as days since 1970."""
-    text = re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})", r"\3-\2-\1", text)
+    """Read a date or a time, as in 2024-01-31, 2024/01/31 or 31.01.2024, as days since 1970."""
+    text = re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})", r"\3-\2-\1", text).replace("/", "-")
     if re.match(r"\d{4}-\d\d-\d\d", text):
         with suppress(ValueError):
             moment = datetime.datetime.fromisoformat(text)
@@ -99,6 +99,11 @@ def _distinct(column: Column) -> tuple[list[str], Integers]:
     return [text.strip() for text in place], np.fromiter(map(place.__getitem__, cells), np.int64, len(cells))
 
 
+def texts_of(column: Column) -> list[str]:
+    texts, codes = _distinct(column)
+    return [texts[code] for code in codes]
+
+
 def _are_codes(name: Vertex, column: Column, numbers: dict[str, float]) -> str | None:
     """Return a note if numerals are better taken as text."""
     spellings = defaultdict(set)
@@ -113,13 +118,13 @@ def _are_codes(name: Vertex, column: Column, numbers: dict[str, float]) -> str |
 
 
 def _merged(name: Vertex, texts: list[str], counts: dict[str, int], named: bool) -> tuple[dict[str, str], list[str]]:
-    """Give the spellings that differ only in case, spaces or Unicode form the commonest one.
+    """Give the spellings that differ only in case, spaces, a final point or Unicode form the commonest one.
 
     Short codes that are all common, such as the genotypes AA and Aa, stay apart in a column that is `named` as nominal.
     """
     groups: dict[str, list[str]] = defaultdict(list)
     for text in sorted(texts, key=counts.__getitem__, reverse=True):
-        groups["".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split())].append(text)
+        groups[re.sub(r"[\s\u200b\ufeff]|\.$", "", unicodedata.normalize("NFKC", text).casefold())].append(text)
     spelling, notes = {text: group[0] for group in groups.values() for text in group}, []
     for key, (usual, *others) in groups.items():
         if key.startswith("#") and key[1:] in groups:

@@ -9,14 +9,14 @@ from imsets.errors import InputError
 from imsets.learning.arrays import correlation_of
 from imsets.learning.data import require_full_rank, require_rows
 from imsets.learning.tables.cells import FEW_LEVELS, MAX_LEVELS, Variable, quoted
-from imsets.learning.tables.matrices import matrix_in
+from imsets.learning.tables.matrices import is_matrix
 from imsets.learning.tables.table import Table
 
 
 def refuse_matrix(table: Table) -> None:
     if not len(table._columns[0].cells):
         raise InputError("too few rows: there are none")
-    if matrix_in(table) is not None:
+    if is_matrix(table):
         advice = "give the number of rows behind it with --rows, or in Python as Covariance(matrix, rows=N)"
         raise InputError(f"this looks like a covariance or correlation matrix; {advice}")
 

@@ -7,9 +7,10 @@ import numpy as np
 from imsets.algebra.labels import Vertex, label_from_text, unquote
 from imsets.errors import InputError
 from imsets.learning.arrays import FloatMatrix
-from imsets.learning.data import MAX_VARIABLES, Covariance
-from imsets.learning.tables.cells import number, quoted, variable_of
+from imsets.learning.data import Covariance
+from imsets.learning.tables.cells import number, quoted, texts_of, variable_of
 from imsets.learning.tables.table import Table
+from imsets.runtime.text import counted
 
 _SKIPPED = r"(?:[ \t]*(?:(?://|#).*)?\n)*"
 _TETRAD = re.compile(
@@ -30,6 +31,8 @@ def tetrad_covariance(text: str, rows: int | None) -> Covariance | None:
         for count, line in enumerate(body.split("\n"), start[0].count("\n") + 1)
         if (words := re.findall(word_pattern, line)) and not re.match(r"\s*(//|# )", line)
     ]
+    if lines and "\t" in (top := text.split("\n", lines[0][0])[lines[0][0] - 1].strip()):  # names may then have spaces
+        lines[0] = lines[0][0], re.split(r"\s*\t\s*", top)
     n = len(lines[0][1]) if lines else 0
     if not start["named"] and (len(lines) < 2 or (len(lines[1][1]) != 1 and len(lines) != n + 1)):
         return None  # a number above a table is its title
@@ -51,22 +54,22 @@ def tetrad_covariance(text: str, rows: int | None) -> Covariance | None:
     return Covariance(np.where(np.isnan(matrix), matrix.T, matrix), rows or int(start["rows"]), names)
 
 
-def square_in(table: Table) -> tuple[FloatMatrix, tuple[Vertex, ...]] | None:
+def square_in(table: Table) -> tuple[FloatMatrix, tuple[Vertex, ...]]:
     """Return a square of numbers with its names, and with an empty triangle filled in. A first column may name rows."""
     n, names, columns = len(table._columns[0].cells), table.vertices, table._columns
-    if len(names) == n + 1 and [label_from_text(str(cell).strip()) for cell in columns[0].cells] == list(names[1:]):
+    if len(names) == n + 1 and [label_from_text(text) for text in texts_of(columns[0])] == list(names[1:]):
         names, columns = names[1:], columns[1:]
-    if len(names) != n or n > MAX_VARIABLES:
-        return None
-    try:
-        matrix = np.array([variable_of(*named, "continuous").values for named in zip(names, columns, strict=True)])
-    except InputError:
-        return None
+    if len(names) != n:
+        shape = f"{counted(n, 'row')} and {counted(len(names), 'column')}"
+        raise InputError(f"--rows is for a covariance or correlation matrix, and this is no square: it has {shape}")
+    matrix = np.array([variable_of(*named, "continuous").values for named in zip(names, columns, strict=True)])
     return np.where(np.isnan(matrix), matrix.T, matrix), names
 
 
-def matrix_in(table: Table) -> FloatMatrix | None:
-    """Return the matrix if a table is symmetric, and not all whole numbers, so that it can hardly be rows of data."""
-    if (square := square_in(table)) is None or len(matrix := square[0]) < 2:
-        return None
-    return matrix if np.allclose(matrix, matrix.T) and (matrix % 1).any() else None
+def is_matrix(table: Table) -> bool:
+    """Say whether a table is symmetric, and not all whole numbers, so that it can hardly be rows of data."""
+    try:
+        matrix = square_in(table)[0]
+    except InputError:
+        return False
+    return len(matrix) > 1 and np.allclose(matrix, matrix.T) and bool((matrix % 1).any())

@@ -61,8 +61,10 @@ def parse_data(
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
     except (UnicodeError, LookupError):
+        text = "\0"
+    if "\0" in text:
         advice = "save it as CSV in UTF-8, or pass --encoding, such as cp1252 or utf-16"
-        raise InputError(f"{source} is not {encoding.removesuffix('-sig').upper()} text; {advice}") from None
+        raise InputError(f"{source} is not {encoding.removesuffix('-sig').upper()} text; {advice}")
     text += "\n" * (not text.endswith("\n"))
     try:
         if covariance := tetrad_covariance(text, rows):
@@ -70,9 +72,8 @@ def parse_data(
         table = _table(text, ragged=rows is not None, **options)
         if rows is None:
             return table
-        if square := square_in(table):
-            return Covariance(square[0], rows, square[1])
-        raise InputError("--rows is for a covariance or correlation matrix, and this is no square of numbers")
+        matrix, names = square_in(table)
+        return Covariance(matrix, rows, names)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
