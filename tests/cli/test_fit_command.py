@@ -24,6 +24,12 @@ def test_the_report_names_what_is_rejected():
     assert "on 1 degree of freedom" in report and "is rejected at the level 0.05" in report and "b ⊥ a | c" in report
 
 
+def test_all_lists_every_rejected_statement():
+    data = "\n".join(["1000", " ".join("abcdefgh"), *(".5 " * v + "1" for v in range(8))])
+    assert "and 1 more" in run("a -> b, c, d, e, f, g, h", data=data).stdout
+    assert run("a -> b, c, d, e, f, g, h", "--all", data=data).stdout.count("⊥") == 6
+
+
 def test_graphs_are_ranked(tmp_path):
     saved = save(tmp_path, "dag { a -> c <- b }", "mine.dagitty")
     graphs = json.loads(run(FALSE, FULL, saved, "--json").stdout)["graphs"]

@@ -44,7 +44,7 @@ def test_just_the_false_statements_are_rejected():
 
 
 def test_a_complete_graph_can_t_be_rejected():
-    found = fit(ADMG.parse("a <-> b"), Covariance([[1, 0.5], [0.5, 1]], 100, "a b".split()))
+    found = fit(ADMG.parse("a <-> b"), Covariance([[1, 0.5], [0.5, 1]], 100, ["a", "b"]))
     assert (found.p_value, found.rejected, found.degrees_of_freedom) == (1, (), 0) and "no independence" in str(found)
 
 
@@ -64,6 +64,34 @@ def test_a_distribution_that_fools_the_standard_imset_is_rejected():
     assert standard_imset(CYCLE).dot(multi_information(data)) < 1e-12
     found = fit(CYCLE, data)
     assert found.p_value < 1e-15 and found.rejected and found.deviance > 100
+
+
+@pytest.mark.parametrize("bystanders", [0, 8])
+def test_a_dependence_with_no_main_effect_is_found(bystanders):
+    random = np.random.default_rng(0)
+    a, b, *others = random.integers(2, size=(2 + bystanders, 1000))
+    data = {"a": a, "b": b, "z": a ^ b ^ (random.random(1000) < 0.2)} | dict(enumerate(others))
+    graphs = [ADMG(data, edges) for edges in ([], [("a", "z")], [("a", "z"), ("b", "z")])]
+    best, *rest = fit(graphs, data)
+    assert best.graph == graphs[2] and best.p_value > 0.01
+    assert all(found.p_value < 1e-15 and found.rejected for found in rest)
+
+
+def test_a_parity_of_three_is_found_in_a_thin_table():
+    bits = np.random.default_rng(0).integers(2, size=(5, 200))
+    assert fit(ADMG(range(6)), np.vstack([bits, bits[:3].sum(axis=0) % 2]).T).p_value < 0.001
+
+
+def test_thin_strata_raise_no_false_alarm():
+    parents = [(v, child) for v in range(8) for child in (8, 9)] + list(itertools.combinations(range(8), 2))
+    assert fit(ADMG(range(10), parents), np.random.default_rng(0).integers(2, size=(1024, 10))).p_value > 0.01
+
+
+def test_an_effect_whose_sign_depends_on_a_category_is_found():
+    random = np.random.default_rng(0)
+    a, (x, noise) = random.choice([-1, 1], 500), random.normal(size=(2, 500))
+    true, false = fit([ADMG.parse("a -> y, x"), ADMG.parse("a -> y <- x")], {"a": a, "x": x, "y": a * x + noise})
+    assert len(true.graph.directed) == 2 and false.p_value < 1e-15
 
 
 def test_an_exact_distribution_is_taken_as_score_takes_it():

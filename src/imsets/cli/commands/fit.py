@@ -10,6 +10,7 @@ from imsets.cli.common import Status, json_option
 from imsets.cli.data_input import data_argument, describe, fit_document, print_notes
 from imsets.cli.graph_input import note_reading, read_argument
 from imsets.cli.outputs import output_option
+from imsets.cli.report import all_option
 from imsets.formats.graphs import FORMATS
 from imsets.runtime.files import write_file
 from imsets.runtime.text import table
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 @click.option("--cpdag", is_flag=True, help="The graphs are CPDAGs, with the edges -> and --.")
 @click.option("--level", type=float, default=0.05, show_default=True, help="The chance of rejecting a true graph.")
 @output_option("-o", "--output", instead_of_stdout=True, help="Write the report to this file.")
+@all_option
 @json_option
 def fit(
     graphs: tuple[str, ...],
@@ -34,6 +36,7 @@ def fit(
     cpdag: bool,
     level: float,
     output: str | None,
+    everything: bool,
     as_json: bool,
 ) -> Status:
     """Test the independences that each GRAPH implies against DATA, and rank the graphs.
@@ -67,7 +70,11 @@ def fit(
             ]
             lines += ["", *table([("rank", "score", "test", "graph"), *ranking], ">>")]
         for one in fits:
-            lines += ["", *[f"{names[id(one.graph)]}:"] * (len(fits) > 1), str(one)]
+            lines += [
+                "",
+                *[f"{names[id(one.graph)]}:"] * (len(fits) > 1),
+                one.summary(None) if everything else str(one),
+            ]
         report = "\n".join(lines)
     if output is None:
         click.echo(report)

@@ -1,1 +1,4 @@
-"""Tests of a graph against data. `gaussian` and `categorical` test its statements, and `overall` adds those up."""
+"""Tests of a graph against data.
+
+`gaussian` and `categorical` test one statement, `statements` adds those up, and `overall` reports and ranks.
+"""

@@ -4,18 +4,22 @@ A well-filled contingency table gets the likelihood ratio G². Most are sparse, 
 before v, and then G² is far from χ². So v and the features of B are regressed on C, with all the interactions of its
 categories, and the statistic is the squared covariance of what is left, as in Mantel and Haenszel's test. Its null
 distribution comes from moving v's residuals among rows that are alike in C.
+
+That sees main effects. A dependence such as v = a ⊕ b has none. So the products of two features are tried as well, and
+a cautious G² where the table is not too sparse, at a small share of the level.
 """
 
 import math
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import xlogy
 
 from imsets.bits.models import Triple
 from imsets.bits.sets import members
-from imsets.learning.arrays import FloatMatrix, Floats, Integers
+from imsets.learning.arrays import Flags, FloatMatrix, Floats, Integers
 from imsets.learning.data import cell_numbers
 from imsets.learning.fitting.statistic import DRAWS, ChiSquared
 from imsets.learning.treatment.moments import Block, design, some_rows
@@ -24,6 +28,19 @@ ROWS_FOR_A_CELL = 10
 MOST_PRODUCTS = 60
 NEIGHBOURS = 25
 """Where C has measurements, residuals move among this many rows with the nearest fitted values."""
+MOST_FACTORS = 200
+"""The number of features whose products are tried."""
+INTERACTION_SHARE = 0.02
+SPARSE_SWELLING = 2.8
+"""Thin strata swell G² most when each has two rows: it is then 4 log 2 on one degree of freedom."""
+
+
+class Interaction(NamedTuple):
+    """The strongest dependence beyond the main effects."""
+
+    p_value: float = 1
+    """It allows for the number that were tried, and for their share of the level."""
+    statistic: float = 0
 
 
 def likelihood_ratio(left: Integers, right: Integers, given: Integers, counts: Floats) -> tuple[ChiSquared, float]:
@@ -60,15 +77,16 @@ class Rows:
     def _complete(self, variables: list[int]) -> Integers:
         return np.flatnonzero(np.logical_and.reduce([self.seen[v] for v in variables]))
 
-    def _dense_test(self, triple: Triple) -> ChiSquared | None:
+    def _table_test(self, triple: Triple) -> tuple[ChiSquared, bool]:
+        """Return G², unless there are measurements or more cells than rows, and whether it is close to χ²."""
         variables = members(triple[0] | triple[1] | triple[2])
         if all(self.is_category[v] for v in variables):
-            rows = self._complete(variables)
-            if ROWS_FOR_A_CELL * math.prod(len(self.blocks[v].scores) for v in variables) <= len(rows):
+            rows, cells = self._complete(variables), math.prod(len(self.blocks[v].scores) for v in variables)
+            if cells <= len(rows):
                 left, right, given = (self._cells(members(mask), rows) for mask in triple)
                 test, least = likelihood_ratio(left, right, given, np.ones(len(rows)))
-                return test if least >= 3 else None
-        return None
+                return test, least >= 3 and ROWS_FOR_A_CELL * cells <= len(rows)
+        return ChiSquared(0, 0), False
 
     def _regressors(self, given: list[int], rows: Integers) -> tuple[Integers, FloatMatrix]:
         """Return strata of as many categories as leave some rows in each, and terms for the rest of C."""
@@ -84,13 +102,11 @@ class Rows:
         stratum = np.unique(self._cells(strata, rows), return_inverse=True)[1]
         return stratum, np.array(terms).reshape(len(terms), len(rows)).T
 
-    def test(self, triple: Triple) -> ChiSquared:
-        if dense := self._dense_test(triple):
-            return dense
+    def test(self, triple: Triple) -> tuple[ChiSquared, Interaction]:
         (v,), right, given = map(members, triple)
         rows = self._complete([v, *given])
         if len(rows) < 8:
-            return ChiSquared(0, 0)
+            return ChiSquared(0, 0), Interaction()
         stratum, terms = self._regressors(given, rows)
         width = self.blocks[v].width
         # Whether a cell of B is missing is taken to be as independent of v as its value is.
@@ -99,15 +115,41 @@ class Rows:
         residuals -= basis @ (basis.T @ residuals)
         own, others = _orthonormal(residuals[:, :width]), residuals[:, width:]
         others = others / np.sqrt((others**2).sum(axis=0) + 1)
+        of_category = np.array([self.is_category[w] for w in right + given for _ in range(self.blocks[w].width)])
+        conditions = [self.blocks[w].at(rows) for w in given]
+        interaction = _strongest_product(own, others, np.hstack([others, *conditions]), of_category)
+        value = len(rows) * ((own.T @ others) ** 2).sum()
+        table, is_filled = self._table_test(triple)
+        if table.value - table.degrees > 4 * value:  # most of the dependence is in interactions, of any order
+            p_value = ChiSquared(table.value / SPARSE_SWELLING, table.degrees).p_value / INTERACTION_SHARE
+            interaction = min(interaction, Interaction(p_value, table.value - table.degrees))
+        if is_filled:
+            return table, interaction
 
         part = np.arange(len(rows))[some_rows(len(rows), 4000)]
         fitted = (features[part, 0] - residuals[part, 0]) if basis.size else None
         moved = _moves(stratum[part], fitted, self.random)
         null = ((own[part].T[:, moved] @ others[part]) ** 2).sum(axis=(0, 2)) * len(rows) / len(part)
         null *= len(rows) / max(len(rows) - basis.shape[1], 1)
-        return ChiSquared.like(
-            len(rows) * ((own.T @ others) ** 2).sum(), len(rows) * null, own.shape[1] * others.shape[1]
-        )
+        return ChiSquared.like(value, len(rows) * null, own.shape[1] * others.shape[1]), interaction
+
+
+def _strongest_product(own: FloatMatrix, others: FloatMatrix, factors: FloatMatrix, of_category: Flags) -> Interaction:
+    """Try each residual of B times each factor, which is a feature of B or C, if either is a category's.
+
+    Rounding leaves some dependence of every order, but most in the main effects. So a product must exceed those.
+    """
+    part, count = some_rows(len(own), 10_000), min(others.shape[1], MOST_FACTORS)
+    left, right = others[part, :count], np.hstack([np.ones((len(own), 1)), factors[:, -MOST_FACTORS:]])[part]
+    tried = np.logical_or.outer(of_category[:count], of_category[-MOST_FACTORS:])
+    main = strongest = 0.0
+    for residual in own[part].T[:, :, None]:
+        # The first variance is right where v's spread varies, and the second where one of its levels is rare.
+        variances = np.maximum((left**2 * residual**2).T @ right**2, (left**2).T @ right**2 * (residual**2).mean())
+        squares = ((left * residual).T @ right) ** 2 / np.maximum(variances, 1e-12 / len(own) ** 2)
+        main, strongest = max(main, squares[:, 0].max()), max(strongest, squares[:, 1:][tried].max(initial=0))
+    p_value = ChiSquared(strongest, 1).p_value * tried.sum() * own.shape[1] / INTERACTION_SHARE
+    return Interaction(p_value, strongest) if strongest > main else Interaction()
 
 
 def _within(columns: FloatMatrix, stratum: Integers) -> FloatMatrix:

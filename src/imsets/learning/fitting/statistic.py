@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scipy.special import chdtrc
+from scipy.special import chdtrc, chdtri
 
 from imsets.learning.arrays import Floats
 
@@ -17,6 +17,12 @@ class ChiSquared(NamedTuple):
     @property
     def p_value(self) -> float:
         return float(chdtrc(self.degrees, max(self.value, 0))) if self.degrees > 0 else 1.0
+
+    def at_most(self, p_value: float) -> "ChiSquared":
+        """Raise the statistic as far as it takes to have this p-value, if that is lower."""
+        if p_value >= self.p_value:
+            return self
+        return ChiSquared(float(chdtri(self.degrees or 1, max(p_value, 1e-300))), self.degrees or 1)
 
     @classmethod
     def like(cls, value: float, null: Floats, most_degrees: float) -> "ChiSquared":
