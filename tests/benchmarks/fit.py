@@ -87,7 +87,7 @@ def outcomes(kind, shape, runs, rows, lacking=False):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="*", default=list(KINDS))
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--rows", type=int, default=1000)
     options = parser.parse_args()
     lines = [("data", *GRAPHS, "all", "some statement", "an edge short", "seconds")]
