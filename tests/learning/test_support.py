@@ -12,14 +12,14 @@ from tests.learning.models import METHODS, linear_rows
 @pytest.mark.parametrize("method", METHODS)
 def test_a_clear_cause_is_firm(method):
     found = learn(linear_rows("a -> c <- b, c -> d"), method=method)
-    assert found.causes == (("c", "d"),) and min(found.support.values()) >= 0.7
+    assert found.causes == (("c", "d"),) and min(found.support.values()) >= FIRM
     assert dict(found.marks.support) == found.support and len(found.support) == 6
 
 
 def test_a_cause_that_rests_on_a_weak_edge_is_not_firm():
     root = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0.115, 1, 0], [1, 0.115, 1, 1]])
     found = learn(Covariance(root @ root.T, 800, ["a", "b", "c", "d"]))
-    assert str(found.pag) == "c -> d, a o-> c, b o-> c" and not found.causes and found.support["d", "c"] < 0.7
+    assert str(found.pag) == "c -> d, a o-> c, b o-> c" and not found.causes and found.support["d", "c"] < FIRM
 
 
 def test_firm_causes_are_false_less_often_when_hubs_are_hidden():

@@ -19,7 +19,7 @@ from imsets.learning.fitting.overall import Fit, fit_of
 from imsets.learning.scoring import defining_imset, score_with
 from imsets.learning.treatment.sample import Sample, Treated
 
-FIRM = 0.7
+FIRM = 2 / 3
 """A mark with this much support is firm."""
 
 Marks = dict[Pair, Mark]
