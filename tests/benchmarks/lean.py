@@ -1,6 +1,6 @@
 """The processor time that Lean takes to build the library and to check exports. `lean` and `lake` must be on PATH.
 
-Name some of the parts to run only those: build, seven, simple, typical, others, limits.
+Name some of the parts to run only those: build, seven, simple, typical, others, large.
 """
 
 import os
@@ -95,7 +95,7 @@ def others():
     show("the chain rule for 20 blocks", whole, links, export=symbolic.to_lean)
 
 
-def limits():
+def large():
     tail = ", " + " -> ".join(map(str, range(6, 2001)))
     show_verdict("6-cycle with a tail, 2,000 vertices", cycle(6, tail), one_file=False)
     show_verdict("random_simple_mag(400, seed=0)", random_simple_mag(400, seed=0), one_file=False)
@@ -105,7 +105,7 @@ def limits():
 def main():
     if not shutil.which("lake"):
         sys.exit("`lake` is not on PATH: install conda-forge's lean4")
-    parts = {part.__name__: part for part in (build, seven, simple, typical, others, limits)}
+    parts = {part.__name__: part for part in (build, seven, simple, typical, others, large)}
     for name in sys.argv[1:] or parts:
         parts[name]()
 

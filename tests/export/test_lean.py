@@ -82,7 +82,7 @@ def about_imsets():
         "Negative": certify_structural(-u),
         "Constant": NotStructural(delta({1, 2}), Witness([9, 2], [-(10**30)] * 4)),
         "Partial": NotStructural(-wide.imset(), Witness([4, 1], [-7, -7, -7, 10**30])),
-        "LongTable": NotStructural(delta(range(12)), Witness(range(12), [-1] * 2**12)),
+        "LongTable": NotStructural(delta(range(11)), Witness(range(11), [-1] * 2**11)),
         "Yes": certify_represents(u, CI.parse("1:3")),
         "Trivial": certify_represents(u, CI((), {7})),
         "No": certify_represents(u, CI.parse("1:7|2")),
@@ -216,5 +216,10 @@ def test_too_much_work_is_refused():
         to_lean(classify(dense))
     with pytest.raises(LimitError, match="vertices for Lean"):
         to_lean(certify_structural(semi_elementary({0}, {1}, range(2, limits.MAX_VERTICES + 1))))
+    with pytest.raises(LimitError, match=r"vertices in category \(i\) or \(ii\)"):
+        to_lean(classify(ADMG.parse(chain(0, limits.MAX_HEAD_VERTICES))))
+    complete = ADMG(range(11), combinations(range(11), 2))
+    with pytest.raises(LimitError, match="vertices in a whole model"):
+        to_lean(Comparison(complete, certify_model(standard_imset(complete))))
     with pytest.raises(LimitError, match="values of a witness"):
         limits.WitnessWork().add({2**30 - 1: -1, 3: 1})

@@ -71,8 +71,8 @@ def main : IO Unit := do
 def draw(seed):
     """Return a graph and a topological order that is not that of its labels. A pair may have both kinds of edge."""
     source = random.Random(seed)
-    # Lean's definitions try every subset, so few graphs have six vertices.
-    n = seed if seed < 7 else source.choices([4, 5, 6], [30, 19, 1])[0]
+    # Lean's definitions try every subset, so most graphs have four vertices.
+    n = seed if seed < 7 else source.choices([4, 5], [4, 1])[0]
     order = source.sample(range(n), n)
     directed, bidirected = (
         [pair for pair in combinations(order, 2) if source.random() < density]

@@ -59,7 +59,8 @@ def _exportable(certificate: Certificate) -> Exportable:
             raise InputError("Lean's library has no distributions; export the verdict, which proves the same failure")
     if not isinstance(certificate, Exportable):
         kind = kind_of(type(certificate))
-        raise InputError(f"this {kind} has no Lean form: it is about distributions, which Lean's library lacks")
+        advice = "; certify_implies() gives the answer by imsets, which has one" * isinstance(certificate, Entailment)
+        raise InputError(f"this {kind} is about distributions, so it has no Lean form{advice}")
     return certificate
 
 

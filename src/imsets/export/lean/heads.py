@@ -32,6 +32,7 @@ class Listed:
 
     def write_heads(self, order: list[int] | None) -> None:
         """Define `heads`, which Lean checks to be all of them."""
+        limits.require(self.file.n, limits.MAX_HEAD_VERTICES, "vertices in category (i) or (ii)")
         self.order = order or self.order
         found = _heads(self.bits, self.order)
         limits.require(sum(map(len, found)), limits.MAX_HEADS, "heads")

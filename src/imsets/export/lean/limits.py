@@ -1,4 +1,4 @@
-"""How much Lean's kernel can check in a minute or two. `tests/benchmarks/lean.py` times cases near these limits."""
+"""How much Lean's kernel can check in a few minutes and a few gigabytes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -9,16 +9,17 @@ from imsets.runtime.limits import require_items
 
 MAX_VERTICES = 2000
 MAX_EDGES = 5000
+MAX_HEAD_VERTICES = 500
 MAX_HEADS = 2000
 MAX_HEAD_TERMS = 25_000
-MAX_SMALL_SETS = 20_000
+MAX_SMALL_SETS = 16_000
 
 MAX_ENTRIES = 10_000
 MAX_TERMS = 2500
-MAX_STEPS = 5000
+MAX_STEPS = 2500
 
-MAX_TABLE_VERTICES = 11
-MAX_WITNESS_READS = 500_000
+MAX_TABLE_VERTICES = 10
+MAX_WITNESS_READS = 300_000
 MAX_WITNESS_VALUES = 2**28
 
 MAX_VARIABLES = 64

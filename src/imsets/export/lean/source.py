@@ -14,6 +14,8 @@ _IMPORT = re.compile(r"(?m)^import Imsets\.(.*)\n")
 _HEADER = """\
 /- A certificate from the Python package imsets, format 2. Check it with `lean -DwarningAsError=true FILE`.
 The library comes first, with its definitions and the proofs that they need. The theorem `claim` is at the end. -/
+set_option Elab.async false  -- threads would add a third to the processor time
+
 """
 _SHORT_HEADER = """\
 /- A certificate from the Python package imsets, format 2. It needs the Lean library of the same release.
