@@ -192,7 +192,9 @@ def report_families(results):
     for low, high in pairwise((0, 0.3, FIRM, 0.9, 1.01)):
         truths = arrows[(low <= arrows[:, 0]) & (arrows[:, 0] < high), 1]
         show(
-            f"Edges a -> b whose tail has a support from {low:.2f}, and the share that are true", len(truths), truths.mean()
+            f"Edges a -> b whose tail has a support from {low:.2f}, and the share that are true",
+            len(truths),
+            truths.mean(),
         )
     show("Median time of a search, in ms", 1000 * median(values(every, "anneal", "seconds")))
     fastest = (

@@ -129,7 +129,7 @@ def test_the_correlation_behind_two_coins():
     """Sheppard's formula: the signs of Gaussian variables that correlate at r do so at 2 arcsin(r) / π."""
     halves, observed = np.full(2, 0.5), 2 / np.pi * np.arcsin(0.6)
     series = np.tile(latent.hermite_series(halves, normal_scores(halves)), (2, 1))
-    assert latent.unrounded(np.array([[1, observed], [observed, 1]]), series, 1)[0, 1] == pytest.approx(0.6, abs=1e-4)
+    assert latent.unrounded(np.array([[1, observed], [observed, 1]]), series)[0, 1] == pytest.approx(0.6, abs=1e-4)
 
 
 def test_an_identifier_is_named_with_the_option_that_leaves_it_out():

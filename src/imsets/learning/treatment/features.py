@@ -48,16 +48,22 @@ class Features:
         """Whether some of those have three levels or more."""
         return any(len(block.scores) > 2 for block in compress(self.blocks, self.rounded))
 
-    def corrected(self, observed: FloatMatrix) -> FloatMatrix:
-        return latent.unrounded(observed, self.series, self.strength) if self.strength else observed
+    def corrected(self, observed: FloatMatrix, behind: FloatMatrix | None = None) -> FloatMatrix:
+        """`behind` is `latent.unrounded` of the correlations, if that is known."""
+        if not self.strength:
+            return observed
+        behind = latent.unrounded(observed, self.series) if behind is None else behind
+        return latent.moved(observed, behind, self.strength)
 
-    def margins(self, observed: FloatMatrix, caution: float | None = None) -> Gaussian:
+    def margins(
+        self, observed: FloatMatrix, behind: FloatMatrix | None = None, caution: float | None = None
+    ) -> Gaussian:
         """Return the margins, from the correlations of the features as they are.
 
         The noise that rounding adds is worked out for conditions on all other columns. Among many, a search makes
         smaller ones, so it takes only the power `caution` of that.
         """
-        n, rows, matrix = len(self.blocks), len(self.blocks[0]), self.corrected(observed)
+        n, rows, matrix = len(self.blocks), len(self.blocks[0]), self.corrected(observed, behind)
         widths = np.array([block.width for block in self.blocks])
         seen = np.array([block.is_seen() for block in self.blocks], np.float32)
         noise = seen.shape[1] / np.maximum(seen @ seen.T, 0.1).astype(float)
@@ -154,14 +160,15 @@ def estimate(features: Features) -> tuple[Features, Gaussian]:
     rounded = features.rounded
     if not rounded.any():
         return features, plain
-    fully = attrs.evolve(features, strength=1).margins(observed, caution=1)
+    behind = latent.unrounded(observed, features.series)
+    fully = attrs.evolve(features, strength=1).margins(observed, behind, caution=1)
     if plain.rows * (fully.noise / plain.noise).max() > MOST_SWELLING * fully.rows:
         return attrs.evolve(features, series=np.tile(latent.UNROUNDED, (len(observed), 1))), plain
     on_scales = np.mean([len(block.scores) >= SCALE_LEVELS for block in compress(features.blocks, rounded)])
     prior = SHORT_PRIOR + (SCALE_PRIOR - SHORT_PRIOR) * on_scales
 
     def cost(tried: Features) -> float:
-        return _doubt(tried.margins(observed, caution=1)) + FIRMNESS * float(tried.strength - prior) ** 2
+        return _doubt(tried.margins(observed, behind, caution=1)) + FIRMNESS * float(tried.strength - prior) ** 2
 
     features = min((attrs.evolve(features, strength=strength) for strength in STRENGTHS), key=cost)
-    return features, features.margins(observed)
+    return features, features.margins(observed, behind)

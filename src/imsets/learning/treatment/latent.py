@@ -26,8 +26,8 @@ def hermite_series(shares: Floats, scores: Floats) -> Floats:
     return np.asarray(steps @ polynomials / np.sqrt(np.cumprod(np.arange(1.0, TERMS + 1))))
 
 
-def unrounded(observed: FloatMatrix, series: FloatMatrix, strength: float) -> FloatMatrix:
-    """Move the correlations of scores this share of the way to those behind them. `series` has a row for each."""
+def unrounded(observed: FloatMatrix, series: FloatMatrix) -> FloatMatrix:
+    """Return, pair by pair, the correlations behind those of some scores. `series` has a row for each score."""
     behind = observed
     for _ in range(4):  # Newton's method
         value, slope = np.zeros(observed.shape), np.zeros(observed.shape)
@@ -36,8 +36,11 @@ def unrounded(observed: FloatMatrix, series: FloatMatrix, strength: float) -> Fl
             value, slope = value * behind, slope * behind + value
         behind = np.clip(behind - (value - observed) / np.maximum(slope, 0.05), -0.995, 0.995)
     exact = series[:, 0] == 1
-    behind = np.where(np.outer(exact, exact) | np.eye(len(observed), dtype=bool), observed, behind)
-    # The pairs were solved one by one, and need not make a correlation matrix together.
+    return np.where(np.outer(exact, exact) | np.eye(len(observed), dtype=bool), observed, behind)
+
+
+def moved(observed: FloatMatrix, behind: FloatMatrix, strength: float) -> FloatMatrix:
+    """Go this share of the way. The pairs were solved one by one, and need not make a correlation matrix together."""
     values, vectors = np.linalg.eigh(observed + strength * (behind - observed))
     floor = min(SMALLEST_EIGENVALUE, np.linalg.eigvalsh(observed)[0])
     return correlation_of(vectors * np.maximum(values, floor) @ vectors.T)
