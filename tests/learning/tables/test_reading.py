@@ -46,6 +46,7 @@ FORMS = {
     "utf-16": (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),
     "blank rows": ("\n\n" + edited(5, f"\n,,\n  \n{LINES[5]}") + "\n\n", {}),
     "empty rows": (edited(5, f"\n,,\n{LINES[5]}") + "\n\n", {}),
+    "rows of spaces": (edited(5, f", , \n{LINES[5]}"), {}),
     "title": ("My results\n\n" + CLEAN, {}),
     "title with a comma": ("Results, May\n" + CLEAN, {}),
     "padded title": ("My results,,\n,,\n" + CLEAN, {}),
@@ -160,7 +161,7 @@ def test_quoted_codes_stay_text(read):
     assert cleaned(read("a,b\n1_1,1\n11,2\n11,2\n"), kind="discrete")["a"] == ["1_1", "11", "11"]
 
 
-@pytest.mark.parametrize("text", [CLEAN, SEMICOLONS, with_notes({3: '"x, y"', 4: ""}), edited(7, "NA,1,\n\n,,")])
+@pytest.mark.parametrize("text", [CLEAN, SEMICOLONS, with_notes({3: '"x, y"', 4: ""}), edited(7, "#N/A, 1 ,\n\n,,")])
 def test_a_plain_long_file_is_not_split_line_by_line(tmp_path, monkeypatch, text):
     expected = cleaned(read_table(save(tmp_path, text)))
     monkeypatch.setattr(reading, "LONG_TEXT", 0)

@@ -20,8 +20,7 @@ FEW_LEVELS = 10
 """Numbers with no more values than this may be categories or ratings, whatever their units."""
 MAX_LEVELS = 100
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?", "*", "."}
-_MISSING_NUMBER = {"-", "–", "—", "none"}
-USUAL_GAPS = ("", "NA", "?", "*", ".", "N/A", "NULL")
+MISSING_NUMBER = {*MISSING, "-", "–", "—", "none"}
 _UNIT = r"[€$£¥%]"
 _DAY = np.timedelta64(1, "D")
 
@@ -73,7 +72,9 @@ def _measurements(column: Column) -> Floats | None:
             text = "\0".join(column.cells.tolist())
             if "_" not in text and (column.decimal == "." or "." not in text):
                 numerals = text.replace(column.decimal, ".").split("\0")
-                values = np.array(["nan" if numeral in USUAL_GAPS else numeral for numeral in numerals], float)
+                values = np.array(
+                    ["nan" if numeral.lower() in MISSING_NUMBER else numeral for numeral in numerals], float
+                )
                 return values.reshape(len(column.cells))
     return None
 
@@ -163,7 +164,7 @@ class _Texts:
             grouped = not decimals or any("." in text and "," in text for text in decimals)
             read = [_day(text) if self.are_dates else number(text, column.decimal, grouped) for text in texts]
         self.numbers = {text: value for text, value in zip(texts, read, strict=True) if value is not None}
-        gaps = _MISSING_NUMBER if len(self.numbers) > FEW_LEVELS else ()
+        gaps = MISSING_NUMBER if len(self.numbers) > FEW_LEVELS else ()
         self.words = [text for text in texts if text not in self.numbers and text.lower() not in gaps]
 
     def values(self, value: Mapping[str, float]) -> Floats:
