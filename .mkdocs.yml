@@ -39,6 +39,8 @@ nav:
       - proofs.md
       - testing.md
       - learn.md
+      - tables.md
+      - fit.md
   - Topics:
       - certificates.md
       - markov.md
