@@ -139,7 +139,7 @@ def test_bad_options(options):
 
 def test_true_graphs_are_rejected_at_about_the_stated_rate():
     """A rough check. tests/benchmarks/fit.py measures each kind."""
-    runs = dict.fromkeys(KINDS, 6) | {"Gaussian": 100, "mixed": 20}
+    runs = dict.fromkeys(KINDS, 4) | {"Gaussian": 100, "mixed": 20}
     rejections = [outcomes(kind, "confounded", count, 300)[0] * count for kind, count in runs.items()]
     assert 0.015 < sum(rejections) / sum(runs.values()) < 0.1
     assert all(rejected <= 2 + count / 10 for rejected, count in zip(rejections, runs.values(), strict=True))

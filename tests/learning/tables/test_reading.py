@@ -154,6 +154,7 @@ def test_the_decimal_option_settles_a_doubt(read):
 
 
 def test_quoted_codes_stay_text(read):
+    assert cleaned(read("a,b\n" + ",1\n" * 300 + "1,2\n2,2\n"))["a"][-2:] == [1, 2]
     assert cleaned(read("a,b\n" + '"01",1\n"02",2\n' * 9)) == {"a": ["01", "02"] * 9, "b": [1, 2] * 9}
     assert cleaned(read("a,b\n" + '"0,5",1\n"1,5",2\n' * 9))["a"] == [0.5, 1.5] * 9
     assert cleaned(read('"a","b"\n' + '"01","1"\n"02","2"\n' * 9))["a"] == [1, 2] * 9

@@ -111,8 +111,7 @@ def _count_titles(rows: list[Row]) -> int:
 
 
 def _has_header(rows: list[Row]) -> bool:
-    """A first row with numbers is data if it has fractions and no word. It is names if all are whole, as years are,
-    and one cell is unlike those below it."""
+    """A first row with fractions and no word is data. Whole numbers, such as years, may be names."""
     first, last = rows[0].cells, rows[-1].cells
     words = [cell.lower() not in MISSING and not _is_number(cell) for cell in first]
     if not any(map(_is_number, first)):
@@ -143,8 +142,8 @@ def _quoted_columns(source: Text, rows: list[Row]) -> set[int]:
     lines = (source.text[row.start : source.text.index("\n", row.start)] for row in rows)
     bare = (re.sub('"[^"]*"', lambda m: "_" if source.delimiter in m[0] else '"', line) for line in lines)
     columns = zip(*(line.split(source.delimiter) for line in bare), strict=False)
-    marked = [{cell.strip() for cell in column} <= {'"', "", "NA"} for column in columns]
-    return set() if all(marked) else {v for v, is_marked in enumerate(marked) if is_marked}
+    shapes = [set(map(str.strip, column)) - {"", "NA"} for column in columns]
+    return {v for v, shape in enumerate(shapes) if shape == {'"'}} if set().union(*shapes) != {'"'} else set()
 
 
 def _refuse_header_as_data(names: list[str], columns: list[Column]) -> None:
