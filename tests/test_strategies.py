@@ -3,7 +3,7 @@ import random
 from collections import Counter
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from imsets import ADMG, CI, Head, Imset, InputError, Term, strategies
@@ -40,7 +40,8 @@ def reaches(strategy, wanted, tries=20_000):
 
 
 def smallest(strategy, condition, seed=0):
-    return find(strategy, condition, random=random.Random(seed), settings=settings(max_examples=2000, database=None))
+    search = settings(max_examples=2000, database=None, phases=[Phase.generate, Phase.shrink])
+    return find(strategy, condition, random=random.Random(seed), settings=search)
 
 
 def labelled_admgs(n):

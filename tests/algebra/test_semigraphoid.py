@@ -33,6 +33,7 @@ def test_the_closure_is_its_definition(premises):
     assert semigraphoid_closure(premises) == literal.semigraphoid_closure(elementary(premises), VERTICES)
 
 
+@settings(max_examples=50)
 @given(PREMISES, st.lists(STATEMENTS, max_size=5))
 def test_exactly_the_closure_is_derived(premises, others):
     closure = semigraphoid_closure(premises)

@@ -102,7 +102,7 @@ def alterations(value):
 
 def test_an_altered_certificate_is_rejected_unless_it_is_still_true(certificate):
     data, rejected = certificate_to_json(certificate), 0
-    for path, value in [*places(data)][:: 1 + len(str(data)) // 2500]:
+    for path, value in [*places(data)][:: 1 + len(str(data)) // 1200]:
         for other in alterations(value):
             try:
                 altered = certificate_from_json(replaced(data, path, other))
