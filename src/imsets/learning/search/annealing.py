@@ -31,7 +31,7 @@ PRIOR_BIDIRECTED, PRIOR_DIRECTED = 1.5, 5
 """A beta prior on the share of the edges that are bidirected. The first costs most, and many cost little more."""
 
 # Each of these is for a problem's `doubt` of 0 and of 1.
-SAMPLES = 20, 50
+SAMPLES = 14, 50
 TEMPERATURE = 1.7, 2.6
 """For sampling, in units of the score, where 2 would be the posterior."""
 CIRCLE_WEIGHT = 0.1, 0.2
@@ -98,8 +98,9 @@ class Annealing:
         return bool(rugged and (shortfalls < NEAR).sum() < CONFIRMATIONS)
 
     def planned_rounds(self, effort: float) -> int:
-        """Few variables leave time for more."""
-        return max(1, round(ROUNDS * effort * max(1, min(FEW / self.problem.n**2, 2 * self.degree))))
+        """Few variables leave time for more. So do dear entropies: the first rounds leave most of them remembered."""
+        times = max(self.problem.margins.dearness**0.5, min(FEW / self.problem.n**2, 2 * self.degree))
+        return max(1, round(ROUNDS * effort * times))
 
     def climb(self, rounds: int, extra_work: float = 0, progress: Progress = unwatched) -> None:
         """Run so many rounds, and more for up to the extra work if the data is dense or ambiguous."""
