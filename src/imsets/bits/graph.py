@@ -5,6 +5,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 
 from imsets.bits import families
+from imsets.bits.heads import first_head, next_head
 from imsets.bits.sets import image, members, reach
 from imsets.runtime.limits import MAX_HEADS, check_time, require_items
 
@@ -106,27 +107,10 @@ class BitGraph:
         return True
 
     def heads_at(self, last: int, within: int) -> Iterator[tuple[int, int, int]]:
-        """Yield the head, tail and district of each head that holds `last`, a barren vertex of an ancestral set.
-
-        A district grows by one neighbour and whatever that neighbour's ancestors join to it. A neighbour that was
-        passed over stays out, so each head appears once, and the time follows their number.
-        """
-        # The district, its proper ancestors, its parents, its siblings, the vertices to add, and those still allowed.
-        stack = [(0, 0, 0, 0, 1 << last, within)]
+        """Yield the head, tail and district of each head that holds `last`, a barren vertex of an ancestral set."""
+        stack = first_head(last, within)
         while stack:
-            district, above, parents, siblings, joining, allowed = stack.pop()
-            while joining:
-                v = joining.bit_length() - 1
-                district |= 1 << v
-                above |= self.above[v]
-                parents |= self.parents[v]
-                siblings |= self.siblings[v]
-                joining = siblings & above & ~district
-            yield district & ~above, district & above | parents, district
-            while neighbours := siblings & allowed & ~district:
-                v = neighbours.bit_length() - 1
-                stack.append((district, above, parents, siblings, 1 << v, allowed))
-                allowed &= ~(1 << v | self.below[v])
+            yield next_head(self, stack)
 
     def heads(self, order: Sequence[int], limit: int = MAX_HEADS) -> list[list[tuple[int, int, int]]]:
         """Return the heads at each vertex of a topological order, as `heads_at` gives them."""
