@@ -5,6 +5,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from imsets import ADMG, InputError, LimitError, LinearCode
 from imsets.learning import Covariance, Distribution, learn, mark_errors, score, simulate
@@ -98,6 +99,17 @@ def test_exclude_leaves_columns_out():
             with pytest.raises(InputError, match=message):
                 learn(data, exclude=exclude)
     assert learn({**rows, "id": ["x"] * 500}, exclude=["id"]) == learn(rows)
+
+
+def test_a_search_keeps_blas_to_one_thread_and_gives_the_others_back():
+    def threads():
+        return [library["num_threads"] for library in threadpool_info() if "numpy" in library["filepath"]]
+
+    during = []
+    with threadpool_limits(2):
+        learn(simulate(4).sample, progress=lambda _: during.extend(threads()))
+        assert set(during) == {1}
+        assert threads() == [2]
 
 
 def test_progress_takes_a_bool():

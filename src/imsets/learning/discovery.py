@@ -20,6 +20,7 @@ from imsets.learning.search.default import Outcome
 from imsets.learning.search.greedy import greedy
 from imsets.learning.search.problem import Problem, Progress, part_of, unwatched
 from imsets.learning.tables.table import ColumnKind
+from imsets.learning.threads import one_thread
 from imsets.learning.treatment.choice import Kind, choose
 from imsets.learning.treatment.sample import treat
 
@@ -130,7 +131,7 @@ def learn(
     known = knowledge.constraints(margins.ground, found.offered) if knowledge and knowledge != Knowledge() else None
     search = _Search(Problem(margins, known, max_head_size, bool(guard), sample.doubt), method, effort, t, seed)
     random, others = np.random.default_rng(seed), []
-    with _shown(progress) as show:
+    with _shown(progress) as show, one_thread():
         steps = np.linspace(0, 1, bootstrap + 2).tolist()
         for done in range(bootstrap):  # first, as it may be refused
             again = attrs.evolve(search.problem, margins=sample.bootstrap(random).reordered(order).rounded())

@@ -17,6 +17,7 @@ from imsets.graphs.values import ADMG, PAG
 from imsets.learning.constraints import Constraints
 from imsets.learning.fitting.overall import Fit, fit_of
 from imsets.learning.scoring import defining_imset, score_with
+from imsets.learning.threads import one_thread
 from imsets.learning.treatment.sample import Sample, Treated
 
 FIRM = 2 / 3
@@ -94,7 +95,8 @@ class Result(Treated):
     @cached_property
     def support(self) -> dict[Pair, float]:
         """For each edge between a and b, taken both ways, the share of resampled searches with the same mark at b."""
-        others = list(self._resampled())
+        with one_thread():
+            others = list(self._resampled())
         pairs = (pair for a, _, _, b in self.pag.marked_edges() for pair in ((b, a), (a, b)))
         return {pair: sum(other.get(pair) is self._marks[pair] for other in others) / len(others) for pair in pairs}
 

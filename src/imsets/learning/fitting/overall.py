@@ -25,6 +25,7 @@ from imsets.learning.scoring import (
     parameter_count,
 )
 from imsets.learning.tables.table import ColumnKind
+from imsets.learning.threads import one_thread
 from imsets.learning.treatment.categories import tables_of
 from imsets.learning.treatment.choice import Kind, choose
 from imsets.learning.treatment.sample import Sample, Treated, treat
@@ -127,6 +128,7 @@ def _deviance(graph: ADMG, imset: Imset, summands: Sequence[CI], margins: Margin
     return _Deviance(max(0.0, 2 * margins.rows * divergence(imset, margins)), degrees, constraints, parameters)
 
 
+@one_thread()
 def fit_of(shown: ADMG | PAG, graph: ADMG, sample: Sample, level: float = 0.05) -> Fit:
     """Test a graph whose vertices are the sample's columns."""
     margins, ground = sample.margins, sample.margins.ground

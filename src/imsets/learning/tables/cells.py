@@ -21,6 +21,7 @@ FEW_LEVELS = 10
 MAX_LEVELS = 100
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?", "*", "."}
 MISSING_NUMBER = {*MISSING, "-", "–", "—", "none"}
+_AS_NAN = dict.fromkeys(MISSING_NUMBER, "nan")
 _UNIT = r"[€$£¥%]"
 _DAY = np.timedelta64(1, "D")
 
@@ -39,8 +40,8 @@ class Variable:
 
     def has_few_levels(self, most: int = FEW_LEVELS) -> bool:
         """The first rows settle it for most measurements."""
-        parts = (self.values[: 10 * most], self.values)
-        return bool(self.labels) or all(len(np.unique(part[~np.isnan(part)])) <= most for part in parts)
+        first = self.values[: 10 * most]
+        return bool(self.labels) or (len({*first[~np.isnan(first)].tolist()}) <= most and len(self.levels[0]) <= most)
 
     @cached_property
     def levels(self) -> tuple[Floats, Integers]:
@@ -71,11 +72,8 @@ def _measurements(column: Column) -> Floats | None:
         if column.levels is None and len(set(column.cells[:1000])) > MAX_LEVELS:
             text = "\0".join(column.cells.tolist())
             if "_" not in text and (column.decimal == "." or "." not in text):
-                numerals = text.replace(column.decimal, ".").split("\0")
-                values = np.array(
-                    ["nan" if numeral.lower() in MISSING_NUMBER else numeral for numeral in numerals], float
-                )
-                return values.reshape(len(column.cells))
+                numerals = text.lower().replace(column.decimal, ".").split("\0")
+                return np.fromiter(map(float, map(_AS_NAN.get, numerals, numerals)), float).reshape(len(column.cells))
     return None
 
 

@@ -29,8 +29,9 @@ Plan = Literal["fixed", "scale", "many codes", "any score", "one score"]
 
 def normal_scores(shares: Floats) -> Floats:
     """Return the mean of a standard normal variable over each of its successive slices, scaled to the variance 1."""
-    cuts = ndtri(np.cumsum(shares)[:-1].clip(0, 1 - 1e-16))
-    scores = -np.diff(np.exp(-(cuts**2) / 2), prepend=0, append=0) / shares
+    cuts = ndtri(np.minimum(shares[:-1].cumsum(), 1 - 1e-16))
+    density = np.concatenate([[0], np.exp(-(cuts**2) / 2), [0]])
+    scores = (density[:-1] - density[1:]) / shares
     return np.asarray(scores / math.sqrt(shares @ scores**2))
 
 

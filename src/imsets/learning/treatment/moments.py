@@ -31,7 +31,7 @@ class Block:
     def at(self, rows: Rows) -> FloatMatrix:
         if self.codes is None:
             return self.scores[rows]
-        return np.vstack([self.scores, np.full(self.width, np.nan)]).take(self.codes[rows], axis=0)
+        return np.concatenate([self.scores, np.full((1, self.width), np.nan)]).take(self.codes[rows], axis=0)
 
     def is_seen(self) -> Flags:
         return ~np.isnan(self.scores[:, 0]) if self.codes is None else self.codes < len(self.scores)

@@ -16,6 +16,7 @@ from imsets.learning.margins.tables import Tables
 from imsets.learning.tables import checks
 from imsets.learning.tables.cells import Variable
 from imsets.learning.tables.table import ColumnKind
+from imsets.learning.threads import one_thread
 from imsets.learning.treatment import categories
 from imsets.learning.treatment.choice import Chosen, Kind
 from imsets.learning.treatment.features import Features, estimate, features_of, raw_features
@@ -121,6 +122,7 @@ def _of_rows(variables: Sequence[Variable], kind: Kind | None, searching: bool) 
     return Sample(margins, rows, kind or "mixed", features.kinds, features)
 
 
+@one_thread()
 def treat(found: Chosen, kind: Kind | None = None, penalty: float | None = None, searching: bool = True) -> Sample:
     """Return the margins. With the kind "discrete", every parameter has the BIC's price."""
     sample = _of_data(found.data) if isinstance(found.data, Data) else _of_rows(found.data, kind, searching)
