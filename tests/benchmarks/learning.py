@@ -1,7 +1,7 @@
 """Accuracy and time of the searches, beside Tetrad's in the same run. docs/simulation.md has the method.
 
 The cases come from seeds, or from a file with Tetrad's answers in it. To run Tetrad, set JAVA_HOME and TETRAD_JAR as
-`tetrad` describes. Times are the processor's, in the calling thread.
+`tetrad` describes. Times are on the clock, since Tetrad uses several threads, so leave the machine idle.
 """
 
 import argparse
@@ -57,11 +57,15 @@ def judged(case, marks, causes=None):
 
 
 def ours(method, case):
-    data, start = case.as_given(), time.thread_time()
+    """The result comes from the file. The time is from columns in memory, as Tetrad's is."""
+    data, start = case.in_memory(), time.perf_counter()
     found = learn(data, method=method)
-    middle, at = time.thread_time(), found.pag.ground.position
+    seconds = time.perf_counter() - start
+    if case.csv:
+        found = learn(case.as_table(), method=method)
+    start, at = time.perf_counter(), found.pag.ground.position
     causes = None if case.ancestor is None else [(at[a], at[b]) for a, b in found.causes]
-    times = {"seconds": middle - start, "support": time.thread_time() - middle}
+    times = {"seconds": seconds, "support": time.perf_counter() - start}
     result = judged(case, np.array(found.pag.to_matrix("pcalg")), causes) | times
     if case.ancestor is not None:
         result["arrows"] = [(found.support[b, a], bool(case.ancestor[at[a], at[b]])) for a, b in found.pag.directed]
@@ -88,8 +92,9 @@ def warm_up(live):
     for seed in range(60 * live):
         for name in ("fcit", "gfci", "fci"):
             theirs(name, cases.simulated(15, -1 - seed), live)
-        if seed < 10:
+        if seed < 30:
             theirs("fcit degenerate", cases.table("mixed", seed), live)
+            theirs("fcit gaussian", cases.table("skewed", seed), live)
 
 
 def measure(options):
@@ -196,14 +201,15 @@ def report_families(results):
             len(truths),
             truths.mean(),
         )
-    show("Median time of a search, in ms", 1000 * median(values(every, "anneal", "seconds")))
-    fastest = (
-        [r["seconds"] for name, r in result.items() if name.startswith("fcit") and "seconds" in r] for result in every
-    )
-    if fcit := [min(times) for times in fastest if times]:
-        show("Median time of FCIT with its fastest test, in ms", 1000 * median(fcit))
+    show("Median time in ms: ours, and FCIT's with its fastest test")
+    for family, group in {**results, "all": every}.items():
+        runs = (
+            [r["seconds"] for name, r in one.items() if name.startswith("fcit") and "seconds" in r] for one in group
+        )
+        fcit = [min(times) for times in runs if times] or [np.nan]
+        show(family, 1000 * median(values(group, "anneal", "seconds")), 1000 * median(fcit))
     shares = [result["anneal"]["support"] / result["anneal"]["seconds"] for result in every]
-    show("Time for the support / for the search: median, and most", median(shares), max(shares))
+    show("Time for the support / for the search: median, and the three highest", median(shares), *sorted(shares)[-3:])
 
 
 def main():

@@ -26,10 +26,11 @@ class Case:
     peers: dict = field(default_factory=dict)
     """The marks that Tetrad's searches gave, if they came with the case."""
 
-    def as_given(self):
-        """Return the data as a user has it, with no word on the kinds of its columns."""
-        if self.csv is None:
-            return self.data if isinstance(self.data, dict) else Covariance(self.data, self.rows)
+    def in_memory(self):
+        return self.data if isinstance(self.data, dict) else Covariance(self.data, self.rows)
+
+    def as_table(self):
+        """Read the data as a user would, with no word on the kinds of its columns."""
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "case.csv")).write_text(self.csv)
             return read_table(path)

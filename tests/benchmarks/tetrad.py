@@ -56,7 +56,7 @@ def _data(case):
 
 
 def search(name, treatment, case, patience=120):
-    """Return the marks in pcalg's coding and this thread's seconds, or None if Tetrad fails or takes too long."""
+    """Return the marks in pcalg's coding and the seconds, or None if Tetrad fails or takes too long."""
     test, score = TREATMENTS[treatment]
     parts = [_new(f"algcomparison.independence.{test}")] + [_new(f"algcomparison.score.{score}")] * (name != "fci")
     algorithm = _new(f"algcomparison.algorithm.oracle.pag.{_SEARCHES[name]}", *parts)
@@ -65,13 +65,13 @@ def search(name, treatment, case, patience=120):
     data, thread = _data(case), jpype.JClass("java.lang.Thread").currentThread()
     alarm = threading.Timer(patience, thread.interrupt)
     alarm.start()
-    start = time.thread_time()
+    start = time.perf_counter()
     try:
         graph = algorithm.search(data, parameters)
     except jpype.JException:
         return None
     finally:
-        seconds, finished = time.thread_time() - start, alarm.is_alive()
+        seconds, finished = time.perf_counter() - start, alarm.is_alive()
         alarm.cancel()
         jpype.JClass("java.lang.Thread").interrupted()
     marks = np.zeros(case.marks.shape, int)

@@ -26,7 +26,7 @@ def test_firm_causes_are_false_less_often_when_hubs_are_hidden():
     every, firm = [], []
     for seed in range(3):
         case = learning_cases.hidden_hubs("dense", seed, rows=500)
-        found = learn(case.as_given(), effort=0.1)
+        found = learn(case.in_memory(), effort=0.1)
         every += [case.ancestor[pair] for pair in found.pag.directed]
         firm += [case.ancestor[pair] for pair in found.causes]
     assert len(firm) >= 5 and 1 - np.mean(firm) < 0.6 * (1 - np.mean(every))

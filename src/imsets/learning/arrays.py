@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Flags = NDArray[np.bool_]
 Integers = Annotated[NDArray[np.int64], "int64", 1]
 Floats = Annotated[NDArray[np.float64], "float64", 1]
+Codes = Annotated[NDArray[np.int32], "int32", 1]
 ByteMatrix = Annotated[NDArray[np.uint8], "uint8", 2]
 CodeMatrix = Annotated[NDArray[np.int32], "int32", 2]
 IntegerMatrix = Annotated[NDArray[np.int64], "int64", 2]

@@ -9,7 +9,7 @@ import numpy as np
 
 from imsets.algebra.labels import Ground
 from imsets.bits.sets import members
-from imsets.learning.arrays import CodeMatrix, FloatMatrix, Floats, Integers
+from imsets.learning.arrays import CodeMatrix, Codes, FloatMatrix, Floats, Integers
 from imsets.learning.margins import Margins, Measure
 from imsets.learning.structs import Struct, entry
 
@@ -24,7 +24,7 @@ class _Counting(Struct):
     pair_prices: FloatMatrix
     interaction_price: float
     empty_price: float
-    row_cell: Integers
+    row_cell: Codes
     """The number of each distinct row's cell in the margin."""
     table: Floats
     """The weight of each cell, or for a while its new number."""
@@ -58,7 +58,7 @@ def _measure(data: _Counting, variables: Integers) -> tuple[float, float]:
         span = used
     table[:span] = 0
     for row in range(len(cell)):
-        table[np.uint64(cell[row])] += data.weights[row]
+        table[np.uint32(cell[row])] += data.weights[row]
     entropy, occupied = 0.0, 0
     for weight in table[:span]:
         if weight > 0:
@@ -96,7 +96,7 @@ class Tables(Margins):
             pair_prices=self.pair_prices,
             interaction_price=price,
             empty_price=price * (1 if price == self.prices.edge else EMPTY_CELL),
-            row_cell=np.zeros(distinct, np.int64),
+            row_cell=np.zeros(distinct, np.int32),
             table=np.zeros(max(distinct, 4096)),
         )
 
