@@ -215,18 +215,17 @@ def test_importing_loads_nothing_heavy():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_reaches_into_the_solver():
-    # With no windows, this graph keeps the solver busy for many seconds. The wrapper says when it starts.
+    # With no windows, this graph needs the solver. The wrapper says when it starts, and has it solve for ever.
     code = f"""
 import sys, imsets.cli
 from imsets.cone import search
 from imsets.runtime import workers
 search.Search.solvers = lambda *_: ()
 call = workers.call_apart
-def first_call(*arguments, **options):
-    workers.call_apart = call
+def endless_call(solve, *arguments, **_):
     print("solving", flush=True)
-    return call(*arguments, **options)
-workers.call_apart = first_call
+    return call(lambda: all(solve(*arguments) or True for _ in iter(int, 1)))
+workers.call_apart = endless_call
 sys.argv[1:] = ["analyze", {str(random_mag(12, seed=24))!r}, "--json"]
 imsets.cli.main()
 """
