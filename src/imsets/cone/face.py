@@ -94,15 +94,16 @@ class _Face:
         from imsets.cone.descent import Descent
 
         columns = [self.program.column(statement) for statement in self.others]
-        descent, quotient = Descent(columns, self.values), linear.Quotient(self._distinct_forms(self.known))
+        descent = Descent(columns, self.values)
+        span = linear.Span(form for _, form in self._distinct_forms(self.known))
         wanted, vanishing = {self.others.index(goal) for goal in goals}, list[Elementary]()
         for _ in range(_ROUNDS):
-            proposal = descent.propose(quotient.pivots)
+            proposal = descent.propose(span.pivots)
             if wanted <= proposal.zero:
                 if isinstance(answer := self.step(vanishing, goals), Multiple):
                     return answer
             elif not proposal.short:
-                function = self._on_support(quotient.extended(proposal.function))
+                function = self._on_support(span.extended(proposal.function))
                 products = [linear.dot(function, column) for column in columns]
                 is_witness = min(products) >= 0 < max(products[j] for j in wanted)
                 return self.program.witness(function) if is_witness else None
@@ -110,7 +111,7 @@ class _Face:
                 break
             short = [self.others[j] for j in proposal.short]
             vanishing += short
-            quotient.include(self._distinct_forms(short))
+            span.include(form for _, form in self._distinct_forms(short))
         return None
 
     def _on_support(self, free: linear.Separator) -> Vector:

@@ -7,6 +7,7 @@ negative on the target. On a large problem the solver proposes one of the two, a
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import starmap
 from math import gcd, lcm
 from typing import Generic, NamedTuple, TypeVar
 
@@ -97,56 +98,28 @@ def _solve(columns: Sequence[Vector], target: Vector) -> Combination | Separator
     return simplex(columns, target)
 
 
-class Quotient(Generic[Name]):
-    """Vectors modulo the span of some `free` ones, by Gaussian elimination.
+class Span:
+    """The span of some *free* vectors, by Gaussian elimination on their non-negative coordinates."""
 
-    The coordinates are non-negative. Elimination records its steps in negative ones, one for each named vector.
-    """
-
-    def __init__(self, free: Iterable[tuple[Name, Vector]]) -> None:
-        self._names: list[Name] = []
+    def __init__(self, free: Iterable[Vector]) -> None:
         self.pivots: dict[int, Vector] = {}
         """The free vectors in echelon form, by their last coordinates."""
         self.include(free)
 
-    def include(self, free: Iterable[tuple[Name, Vector]]) -> None:
+    def include(self, free: Iterable[Vector]) -> None:
         """Add to the free vectors."""
-        for name, vector in sorted(free, key=lambda named: len(named[1])):
-            row = self._reduced(name, vector)
-            if (key := max(row)) >= 0:
+        for row in map(self.reduced, sorted(free, key=len)):
+            if (key := max(row, default=-1)) >= 0:
                 self.pivots[key] = row if row[key] > 0 else {each: -value for each, value in row.items()}
 
-    def _reduced(self, name: Name, vector: Vector) -> Vector:
+    def reduced(self, vector: Vector) -> Vector:
+        """Return a positive multiple of a vector, plus free ones, that is zero at the pivots."""
         check_time()
-        self._names.append(name)
-        row = vector | {TOTAL - len(self._names): 1}
+        row = vector.copy()
         while shared := row.keys() & self.pivots.keys():
             key = max(shared)
             eliminate(row, self.pivots[key], key)
         return row
-
-    def relation(
-        self, vectors: Iterable[tuple[Name, Vector]], wanted: tuple[Name, Vector] | None = None
-    ) -> dict[Name, int] | Separator:
-        """Return weights that add up to zero, and are negative only on free vectors. They are positive on the `wanted`
-        vector, or without one, on at least one of the `vectors`.
-
-        If there are none, return a function that is zero on the free vectors and never negative on the `vectors`. It
-        is positive on the wanted one, or without one, on them all.
-        """
-        rows = (self._reduced(name, vector) for name, vector in vectors)
-        distinct = {frozenset(entry for entry in row.items() if entry[0] >= 0): row for row in rows}
-        if wanted:
-            start = self._reduced(*wanted)
-            answer = solve(list(map(dict, distinct)), {key: -value for key, value in start.items() if key >= 0})
-        else:
-            start, answer = {}, solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1})
-        if isinstance(answer, Separator):
-            return self.extended(answer.function)
-        total, kept = {key: answer.multiplier * value for key, value in start.items()}, list(distinct.values())
-        for j, weight in answer.weights.items():
-            add_multiple(total, weight, kept[j])
-        return {self._names[TOTAL - 1 - key]: weight for key, weight in total.items()}
 
     def extended(self, reduced: Vector) -> Separator:
         """Give a function the values at the pivots that make it zero on the free vectors."""
@@ -158,6 +131,41 @@ class Quotient(Generic[Name]):
                 excess *= pivot[key]
             function[key] = -excess // pivot[key]
         return Separator(function)
+
+
+class Quotient(Generic[Name]):
+    """Named vectors modulo a span. Elimination records its steps in negative coordinates, one for each name."""
+
+    def __init__(self, free: Iterable[tuple[Name, Vector]]) -> None:
+        self._names: list[Name] = []
+        self._span = Span(starmap(self._recorded, free))
+
+    def _recorded(self, name: Name, vector: Vector) -> Vector:
+        self._names.append(name)
+        return vector | {TOTAL - len(self._names): 1}
+
+    def relation(
+        self, vectors: Iterable[tuple[Name, Vector]], wanted: tuple[Name, Vector] | None = None
+    ) -> dict[Name, int] | Separator:
+        """Return weights that add up to zero, and are negative only on free vectors. They are positive on the `wanted`
+        vector, or without one, on at least one of the `vectors`.
+
+        If there are none, return a function that is zero on the free vectors and never negative on the `vectors`. It
+        is positive on the wanted one, or without one, on them all.
+        """
+        rows = map(self._span.reduced, starmap(self._recorded, vectors))
+        distinct = {frozenset(entry for entry in row.items() if entry[0] >= 0): row for row in rows}
+        if wanted:
+            start = self._span.reduced(self._recorded(*wanted))
+            answer = solve(list(map(dict, distinct)), {key: -value for key, value in start.items() if key >= 0})
+        else:
+            start, answer = {}, solve([dict(entries) | {TOTAL: 1} for entries in distinct], {TOTAL: 1})
+        if isinstance(answer, Separator):
+            return self._span.extended(answer.function)
+        total, kept = {key: answer.multiplier * value for key, value in start.items()}, list(distinct.values())
+        for j, weight in answer.weights.items():
+            add_multiple(total, weight, kept[j])
+        return {self._names[TOTAL - 1 - key]: weight for key, weight in total.items()}
 
 
 def is_combination(columns: Sequence[Vector], target: Vector, guess: Combination) -> bool:
