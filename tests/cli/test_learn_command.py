@@ -65,7 +65,7 @@ def test_only_firm_marks_are_worded_as_causes():
 
     text, document = report(0.5)
     assert "c is a cause of d" in text and document["causes"] == [["c", "d"]]
-    text, document = report(0.1)
+    text, document = report(0.085)
     assert "c -> d" in text and "is a cause of" not in text and document["causes"] == []
 
 

@@ -101,6 +101,13 @@ def test_exclude_leaves_columns_out():
     assert learn({**rows, "id": ["x"] * 500}, exclude=["id"]) == learn(rows)
 
 
+def test_a_collider_above_a_long_chain_keeps_its_consequences():
+    # With the edge 0 - 1 every mark is a circle, and that class has far more members than the true one.
+    graph = ADMG(directed=[(0, 2), *((v, v + 1) for v in range(1, 17))])
+    found = [learn(simulate(graph, rows=10_000, seed=seed).sample).pag for seed in range(20)]
+    assert found.count(graph.to_pag()) >= 14
+
+
 def test_a_search_keeps_blas_to_one_thread_and_gives_the_others_back():
     def threads():
         return [library["num_threads"] for library in threadpool_info() if "numpy" in library["filepath"]]

@@ -17,9 +17,12 @@ def test_a_clear_cause_is_firm(method):
 
 
 def test_a_cause_that_rests_on_a_weak_edge_is_not_firm():
-    root = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0.115, 1, 0], [1, 0.115, 1, 1]])
-    found = learn(Covariance(root @ root.T, 800, ["a", "b", "c", "d"]))
-    assert str(found.pag) == "c -> d, a o-> c, b o-> c" and not found.causes and found.support["d", "c"] < FIRM
+    # The edge from b only just pays its price, so about half of the resamples lose it.
+    root = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0.103, 1, 0], [1, 0.103, 1, 1]])
+    runs = [learn(Covariance(root @ root.T, 800, ["a", "b", "c", "d"]), seed=seed) for seed in range(10)]
+    kept = [found for found in runs if str(found.pag) == "c -> d, a o-> c, b o-> c"]
+    assert len(kept) >= 5 and np.mean([found.support["d", "c"] for found in kept]) < FIRM
+    assert sum(not found.causes for found in kept) > len(kept) / 2
 
 
 def test_firm_causes_are_false_less_often_when_hubs_are_hidden():

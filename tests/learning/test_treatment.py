@@ -138,3 +138,28 @@ def test_an_identifier_is_named_with_the_option_that_leaves_it_out():
         learn({**rows, "id": [f"p{row}" for row in range(200)]})
     (note,) = learn({**rows, "id": np.arange(200)}).notes
     assert "id" in note and "--exclude" in note
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_causes_that_tell_only_together_are_found(seed):
+    random = np.random.default_rng(seed)
+    a, b, *others = random.integers(2, size=(8, 1000))
+    found = learn({"a": a, "b": b, "c": a ^ b ^ (random.random(1000) < 0.05), **dict(enumerate(others))})
+    # Any two of the three are independent, so the data can't say which is the effect.
+    among = [edge for edge in found.mag.directed + found.mag.bidirected if {*edge} <= {"a", "b", "c"}]
+    assert (found.kind, len(among)) == ("discrete", 2)
+
+
+def test_a_very_short_table_of_measurements_is_not_taken_for_categories():
+    assert learn(np.random.default_rng(0).normal(size=(8, 3))).kinds == dict.fromkeys(range(3), "continuous")
+
+
+def test_few_rows_of_categories_give_no_crowd_of_false_edges():
+    false = 0
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        edges = learning_cases.even_dag(random, 15, 2.5)
+        found = learn(dict(enumerate(learning_cases.network(random, edges, 400, "rough"))))
+        assert found.kind == "discrete"
+        false += sum(not (edges | edges.T)[pair] for pair in found.mag.directed + found.mag.bidirected)
+    assert false <= 10

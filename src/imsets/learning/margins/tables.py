@@ -13,8 +13,9 @@ from imsets.learning.arrays import CodeMatrix, Codes, FloatMatrix, Floats, Integ
 from imsets.learning.margins import Margins, Measure
 from imsets.learning.structs import Struct, entry
 
-EMPTY_CELL = 0.3
-"""The share of an interaction's price that a cell pays if no row falls in it, where the prices are graded."""
+EMPTY_CELL = {1000: 0.6, 2000: 0.4, 10_000: 0.3}
+"""For a number of rows, the share of an interaction's price that a cell pays if no row falls in it, where the prices
+are graded. With few rows, cheap empty cells would let a large table gain by giving each row a cell of its own."""
 
 
 class _Counting(Struct):
@@ -89,13 +90,14 @@ class Tables(Margins):
     @cached_property
     def native(self) -> tuple[Measure, Struct]:
         distinct, price = len(self.weights), self.prices.interaction
+        empty = np.interp(self.rows, list(EMPTY_CELL), list(EMPTY_CELL.values()))
         return _compiled(), _Counting(
             cells=self.cells,
             weights=self.weights,
             levels=self.levels,
             pair_prices=self.pair_prices,
             interaction_price=price,
-            empty_price=price * (1 if price == self.prices.edge else EMPTY_CELL),
+            empty_price=price * (1 if price == self.prices.edge else empty),
             row_cell=np.zeros(distinct, np.int32),
             table=np.zeros(max(distinct, 4096)),
         )

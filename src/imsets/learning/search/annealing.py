@@ -5,14 +5,12 @@ better parts of the one before. Then the chain runs on at about the temperature 
 graph visited whose PAG is nearest to those of all the others. Its marks are wrong less often than the top scorer's.
 """
 
-from collections import defaultdict
-
 import numpy as np
 
 from imsets.bits.graph import BitGraph
-from imsets.bits.pag import BitPAG, pag_of
 from imsets.learning.arrays import ByteMatrix, Floats
 from imsets.learning.search.chain import PROHIBITIVE, Chain, graph_of
+from imsets.learning.search.medoid import Visited, is_plain, medoid
 from imsets.learning.search.problem import Problem, Progress, unwatched
 
 ROUNDS = 4
@@ -35,7 +33,7 @@ SAMPLES = 14, 50
 TEMPERATURE = 1.7, 2.6
 """For sampling, in units of the score, where 2 would be the posterior."""
 CIRCLE_WEIGHT = 0.1, 0.2
-"""The logarithm of the weight that a sample gains for each circle. An edge that is missed mostly costs circles."""
+"""The logarithm of the weight that a sample gains for each circle."""
 SHORT_WALK = 3
 SMALL = 5, 10
 SMALL_TEMPERATURE = 1.2
@@ -76,12 +74,17 @@ class Annealing:
         self.chain.merge(self.best, self.score)
         self.best, self.score = self.chain.edges, self.chain.score
 
+    def _new_order(self) -> list[int] | None:
+        """None is a random one. No move turns a long chain of edges round, so once try a plain graph's backwards."""
+        return best.order[::-1] if self.rounds == 2 and is_plain(best := graph_of(self.best)) else None
+
     def _round(self) -> None:
         """Every second round starts from a new order. Knowledge could wall it in, so at first it only pays a fine."""
         chain, price, work = self.chain, self.problem.price, self.size * ROUND_WORK
         is_new = self.rounds % 2 == 0
         if is_new:
-            chain.load(chain.best_dag(obedient=self.rounds % 4 == 2) if self.rounds else self.start)
+            start = chain.best_dag(self._new_order(), obedient=self.rounds % 4 == 2) if self.rounds else self.start
+            chain.load(start)
         heat = price * (WARM if is_new else HOT)
         if self.problem.constraints:
             chain.set_fine(price)
@@ -118,30 +121,16 @@ class Annealing:
         is_rugged = self.rounds > self.planned_rounds(effort)
         samples = SAMPLES[1] if is_rugged else round(count)
         # Equivalent graphs have one skeleton and one cost, and need their PAG only once.
-        visits: dict[tuple[int, bytes], list[ByteMatrix]] = defaultdict(list)
+        classes: dict[tuple[int, bytes], Visited] = {}
         for done in range(samples + 1):
             if done:
                 chain.anneal(self.size * SAMPLE_WORK * effort, heat, heat, compound=0.3)
             edges = chain.edges
-            visits[round(chain.state.total / (100 * problem.tolerance)), (edges > 0).tobytes()].append(edges)
+            key = round(chain.state.total / (100 * problem.tolerance)), (edges > 0).tobytes()
+            if key not in classes:
+                classes[key] = Visited(graph_of(edges), chain.score)
+            classes[key].count += 1
             if is_rugged and done % SHORT_WALK == 0:
                 chain.load(self.best)
             progress(done / samples)
-        return _medoid([(graph_of(alike[0]), len(alike)) for alike in visits.values()], weight)
-
-
-def _packed(pag: BitPAG) -> int:
-    """Return a PAG as one integer, in which each entry of the mark matrix that differs changes two bits."""
-    packed = 0
-    for v in range(pag.n):
-        for part in (~pag.adjacent[v], pag.circles[v], pag.into[v], pag.children[v]):
-            packed = packed << pag.n | part & (1 << pag.n) - 1
-    return packed
-
-
-def _medoid(visits: list[tuple[BitGraph, int]], circle_weight: float) -> BitGraph:
-    pags = [pag_of(graph) for graph, _ in visits]
-    marks, circles = list(map(_packed, pags)), [sum(map(int.bit_count, pag.circles)) for pag in pags]
-    weights = np.array([count for _, count in visits]) * np.exp(circle_weight * (np.array(circles) - max(circles)))
-    distances = np.array([[(own ^ other).bit_count() for other in marks] for own in marks])
-    return visits[int((distances @ weights).round(9).argmin())][0]
+        return medoid(list(classes.values()), float(weight))

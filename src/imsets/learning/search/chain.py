@@ -20,6 +20,8 @@ from imsets.learning.search.problem import WORTH_TRYING, Problem
 
 PROHIBITIVE = 1e18
 """A fine that no score makes up for."""
+MOST_FOR_PAIRS = 40
+"""Trying each pair of parents takes n³/6 entropies. On more variables that would outweigh the rest of a search."""
 
 
 def graph_of(edges: ByteMatrix) -> BitGraph:
@@ -85,6 +87,7 @@ class Chain:
             barred=np.zeros((n, n), np.uint8),
             required=state.rules.required,
             precedes=np.zeros((n, n), np.uint8),
+            tries_pairs=not margins.pairs_suffice and n <= MOST_FOR_PAIRS,
             order=np.arange(n),
             now=new_families(n),
             other=new_families(n),

@@ -77,7 +77,10 @@ class Features:
 
 
 def _is_measured(variable: Variable) -> bool:
-    return variable.kind == "continuous" or (variable.kind is None and not variable.has_few_levels())
+    """In a very short table, numbers that are all different are measurements too."""
+    if variable.kind:
+        return variable.kind == "continuous"
+    return not variable.has_few_levels() or (not variable.labels and len(variable.levels[0]) == len(variable.values))
 
 
 def _plan(variable: Variable) -> Plan:

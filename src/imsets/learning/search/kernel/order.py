@@ -11,7 +11,7 @@ from imsets.learning.search.kernel.costs import Costs, cost_given
 from imsets.learning.structs import Struct, constants, inner
 
 MAX_SWEEPS = 20
-NOBODY = -constants(2)[1]
+NOBODY, TWO = -constants(2)[1], constants(3)[2]
 
 
 class Families(Struct):
@@ -32,6 +32,8 @@ class OrderSearch(Struct):
     required: ByteMatrix
     precedes: ByteMatrix
     """Whether a may not be a parent of b, must be one, and must come before it."""
+    tries_pairs: bool
+    """Whether to look for two parents that tell only together, as those of an exclusive or do."""
     order: Integers
     now: Families
     other: Families
@@ -104,6 +106,26 @@ def _offer(search: OrderSearch, families: Families, v: int, end: int, parent: in
 
 
 @inner
+def _take_best_pair(search: OrderSearch, v: int, end: int) -> None:
+    """Start again from the best two parents in `order[:end]`, if they beat those that v has."""
+    costs, now = search.costs, search.now
+    best, first, second = now.score[v] + costs.tolerance, NOBODY, NOBODY
+    for place in range(end):
+        a = search.order[place]
+        for b in search.order[:place]:
+            if not (search.barred[a, v] or search.barred[b, v]):
+                costs.margin[0], costs.margin[1] = a, b
+                score = -cost_given(costs, v, TWO)
+                if score > best:
+                    best, first, second = score + costs.tolerance, a, b
+    if first != NOBODY:
+        now.size[v] = 0
+        _toggle(search, now, v, first)
+        _toggle(search, now, v, second)
+        _improve(search, now, v, end, NOBODY)
+
+
+@inner
 def _relocate(search: OrderSearch, v: int) -> bool:
     """Move v to its best place among those that the knowledge allows, and say whether it moved."""
     order, now, other, trial = search.order, search.now, search.other, search.trial
@@ -152,7 +174,10 @@ def improve_order(search: OrderSearch) -> None:
         for earlier in search.order[:place]:
             if search.required[earlier, v]:
                 _toggle(search, search.now, v, earlier)
+        is_free = not search.now.size[v]
         _improve(search, search.now, v, place, NOBODY)
+        if search.tries_pairs and is_free:
+            _take_best_pair(search, v, place)
     for _ in range(MAX_SWEEPS):
         moved = False
         for v in range(n):
