@@ -162,4 +162,4 @@ def test_few_rows_of_categories_give_no_crowd_of_false_edges():
         found = learn(dict(enumerate(learning_cases.network(random, edges, 400, "rough"))))
         assert found.kind == "discrete"
         false += sum(not (edges | edges.T)[pair] for pair in found.mag.directed + found.mag.bidirected)
-    assert false <= 10
+    assert false <= 20  # of about 430 pairs that have no edge

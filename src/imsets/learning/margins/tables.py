@@ -13,9 +13,9 @@ from imsets.learning.arrays import CodeMatrix, Codes, FloatMatrix, Floats, Integ
 from imsets.learning.margins import Margins, Measure
 from imsets.learning.structs import Struct, entry
 
-EMPTY_CELL = {1000: 0.6, 2000: 0.4, 10_000: 0.3}
-"""For a number of rows, the share of an interaction's price that a cell pays if no row falls in it, where the prices
-are graded. With few rows, cheap empty cells would let a large table gain by giving each row a cell of its own."""
+EMPTY_CELL, LONE_CELL = 0.3, 1.5
+"""The share of an interaction's price that a cell pays if no row falls in it, and if one does, where the prices are
+graded. Empty cells are often impossible ones. But many lone rows mean that the table is too large for the data."""
 
 
 class _Counting(Struct):
@@ -25,6 +25,9 @@ class _Counting(Struct):
     pair_prices: FloatMatrix
     interaction_price: float
     empty_price: float
+    lone_price: float
+    lone_weight: float
+    """Between the weights of one row and of two."""
     row_cell: Codes
     """The number of each distinct row's cell in the margin."""
     table: Floats
@@ -60,11 +63,13 @@ def _measure(data: _Counting, variables: Integers) -> tuple[float, float]:
     table[:span] = 0
     for row in range(len(cell)):
         table[np.uint32(cell[row])] += data.weights[row]
-    entropy, occupied = 0.0, 0
+    entropy, occupied, lone = 0.0, 0, 0
     for weight in table[:span]:
         if weight > 0:
             entropy, occupied = entropy - weight * math.log(weight), occupied + 1
-    price += data.interaction_price * (occupied - below_interactions) + data.empty_price * (size - occupied)
+            lone += weight < data.lone_weight
+    price += data.interaction_price * (occupied - lone - below_interactions)
+    price += data.lone_price * lone + data.empty_price * (size - occupied)
     return entropy, price
 
 
@@ -90,14 +95,16 @@ class Tables(Margins):
     @cached_property
     def native(self) -> tuple[Measure, Struct]:
         distinct, price = len(self.weights), self.prices.interaction
-        empty = np.interp(self.rows, list(EMPTY_CELL), list(EMPTY_CELL.values()))
+        empty, lone = (1, 1) if price == self.prices.edge else (EMPTY_CELL, LONE_CELL)
         return _compiled(), _Counting(
             cells=self.cells,
             weights=self.weights,
             levels=self.levels,
             pair_prices=self.pair_prices,
             interaction_price=price,
-            empty_price=price * (1 if price == self.prices.edge else empty),
+            empty_price=price * empty,
+            lone_price=price * lone,
+            lone_weight=1.5 / self.rows,
             row_cell=np.zeros(distinct, np.int32),
             table=np.zeros(max(distinct, 4096)),
         )
