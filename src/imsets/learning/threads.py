@@ -1,7 +1,7 @@
 """Linear algebra on one thread.
 
 The matrices of learning are small, so BLAS's threads mostly wait for each other. If another program holds a core, that
-makes a product a hundred times as slow.
+can double the time for a small table.
 """
 
 from collections.abc import Iterator
